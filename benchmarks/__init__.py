@@ -1,0 +1,1 @@
+"""Every measured figure on the site. Run `python -m benchmarks --help`."""

@@ -1,0 +1,43 @@
+"""The four public corpora, as standard training and test parts."""
+
+import json
+import os
+from functools import cache
+from pathlib import Path
+
+from conformal_text._text.documents import Documents
+from conformal_text._text.reuters import load_reuters
+
+NAMES = ["R20", "R90", "NLU++ banking", "GoEmotions"]
+
+
+def _folder(name: str) -> Path:
+    folder = Path(os.environ.get("CORPORA", "corpora")) / name
+    if not folder.is_dir():
+        raise LookupError(f"{folder} is missing; set CORPORA to the folder that holds {name}/.")
+    return folder
+
+
+def _goemotions(part: str) -> Documents:
+    folder = _folder("goemotions")
+    names = (folder / "labels.txt").read_text().split()
+    lines = (folder / f"{part}.tsv").read_text(encoding="utf-8").strip("\n").split("\n")
+    rows = [line.split("\t") for line in lines]
+    labels = [[names[int(number)] for number in row[1].split(",")] for row in rows]
+    return Documents([row[0] for row in rows], labels)
+
+
+def _banking(folds: range) -> Documents:
+    files = [_folder("nlupp-banking") / f"fold{fold}.json" for fold in folds]
+    rows = [row for file in files for row in json.loads(file.read_text(encoding="utf-8"))]
+    return Documents([row["text"] for row in rows], [row.get("intents", []) for row in rows])
+
+
+@cache
+def corpus(name: str) -> tuple[Documents, Documents]:
+    """The training and test parts of one of `NAMES`."""
+    if name == "GoEmotions":
+        return _goemotions("train"), _goemotions("test")
+    if name == "NLU++ banking":
+        return _banking(range(16)), _banking(range(16, 20))
+    return load_reuters(int(name[1:]))
