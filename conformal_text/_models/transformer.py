@@ -99,10 +99,10 @@ def _shuffled_batches(lengths: Ints, size: int, rng: np.random.Generator) -> lis
 class TransformerText(TextModel):
     """A pretrained encoder with a linear head. Needs the `transformers` extra.
 
-    - `encoder`: a name on the Hugging Face hub, or a folder.
+    - `encoder`: a name on the Hugging Face hub, or a folder. The default reads English only.
     - `fine_tune`: train the encoder too, and not only the head.
     - `max_length`: the most tokens read from each text.
-    - `epochs`: the most passes of fine-tuning; None picks 4 to 20, more for fewer texts.
+    - `epochs`: the most passes of fine-tuning; None picks 2 to 20, more for fewer texts.
     - `patience`: stop after this many epochs with no gain on the held-out slice.
     - `learning_rate`, `batch_size`: of fine-tuning. Larger encoders want a rate near 3e-5.
     - `device`: "cpu", "cuda" and so on; "auto" takes a GPU if there is one.
@@ -111,7 +111,7 @@ class TransformerText(TextModel):
 
     def __init__(
         self,
-        encoder: str = "sentence-transformers/all-MiniLM-L6-v2",
+        encoder: str = "intfloat/e5-small-v2",
         *,
         fine_tune: bool = False,
         max_length: int = 256,
@@ -206,7 +206,7 @@ class TransformerText(TextModel):
         head = [weights.requires_grad_(), intercepts.requires_grad_()]
         groups = [{"params": body}, {"params": head, "lr": 100 * self.learning_rate}]
         optimiser = torch.optim.AdamW(groups, lr=self.learning_rate, fused=True)
-        epochs = self.epochs or int(np.clip(20_000 // len(tokens), 4, 20))
+        epochs = self.epochs or int(np.clip(16_000 // len(tokens), 2, 20))
         steps = epochs * -(-len(tokens) // self.batch_size)
         schedule = torch.optim.lr_scheduler.LambdaLR(  # a short rise, then a fall to zero
             optimiser, lambda step: min(20 * (step + 1) / steps, 1 - step / steps)
@@ -254,6 +254,3 @@ class TransformerText(TextModel):
         show = self.progress if len(texts) > 100 else False
         vectors = self._encoder.embed_all(self._encoder.tokenise(texts), show)
         return np.asarray(vectors @ self.weights_ + self.intercepts_)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "_encoder"}
