@@ -26,6 +26,7 @@ class Recorded(TextModel):
         asked = sorted(set(self.asked))
         job = sorted(self.model.get_params().items()), texts, asked, names, held_out.tolist()
         path = FOLDER / f"{hashlib.sha256(repr(job).encode() + bits.tobytes()).hexdigest()}.npz"
+        begun = time.process_time()
         if not path.exists():
             model, start = clone(self.model), time.process_time()
             logits = train(model, texts, bits, LabelCoding(names, "matrix"), held_out)
@@ -34,6 +35,7 @@ class Recorded(TextModel):
             seconds = [trained - start, (time.process_time() - trained) / len(asked)]
             FOLDER.mkdir(parents=True, exist_ok=True)
             np.savez(path, logits=logits, answers=answers, seconds=seconds)
+        self.spent_now_ = time.process_time() - begun
         with np.load(path) as run:
             self.answers_ = dict(zip(asked, run["answers"], strict=True))
             self.cpu_seconds_ = run["seconds"]  # to train, and to answer for one text

@@ -5,6 +5,7 @@
 # %% ../../nbs/06_application/02_classifier.ipynb #2
 from __future__ import annotations
 
+import zlib
 from collections.abc import Sequence
 from os import PathLike
 from typing import Any, Self
@@ -14,7 +15,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
 from .predictor import LEVELS, LabelSetPredictor
-from .._base.checks import Floats, check_level, check_same_length, check_texts
+from .._base.checks import Floats, check_level, check_same_length, check_texts, warn
 from .._conformal.drift import DriftReport
 from .._conformal.ecoc_measure import ECOCMeasure
 from .._conformal.forced import ForcedPrediction
@@ -106,6 +107,7 @@ class ConformalTextClassifier(ClassifierMixin, BaseEstimator):
         fitted = clone(self)  # a failure below leaves `self` as it was
         fitted.model_, fitted.predictor_ = model, predictor
         fitted.vocabulary_ = Vocabulary.learn(text[:2000] for text in proper_texts[:5000])
+        fitted.fingerprints_ = np.unique(_fingerprints(proper_texts))
         lone = bits[kept] & (bits.sum(axis=0) == 1) & (coding.form == "names")
         predictor._calibrate(
             fitted._outputs(kept_texts),
@@ -115,6 +117,7 @@ class ConformalTextClassifier(ClassifierMixin, BaseEstimator):
             fitted._signals(kept_texts),
         )
         self.model_, self.predictor_, self.vocabulary_ = model, predictor, fitted.vocabulary_
+        self.fingerprints_: Any = fitted.fingerprints_
         self.n_training_: int = len(proper)
         return self
 
@@ -122,9 +125,16 @@ class ConformalTextClassifier(ClassifierMixin, BaseEstimator):
         """Calibrate again without retraining, on texts that the model has not been trained on."""
         texts = check_texts(texts)
         bits, foreign = self._predictor._labels(labels, len(texts))
-        self._predictor._calibrate(
-            self._outputs(texts), bits, foreign, groups, self._signals(texts)
+        signals, usual = (
+            self._signals(texts),
+            self._predictor._calibrated().signals[_REPEATS].mean(),
         )
+        if texts and signals[_REPEATS].mean() > usual + 0.2:
+            warn(
+                f"The model was trained on {signals[_REPEATS].mean():.0%} of these texts, so the "
+                "guarantees will not hold. Calibrate on texts that it has not seen."
+            )
+        self._predictor._calibrate(self._outputs(texts), bits, foreign, groups, signals)
         return self
 
     @property
@@ -209,6 +219,7 @@ class ConformalTextClassifier(ClassifierMixin, BaseEstimator):
 
     def _signals(self, texts: list[str]) -> dict[str, Floats]:
         return {
+            _REPEATS: np.isin(_fingerprints(texts), self.fingerprints_),
             "the length of the texts": np.array([len(text) for text in texts], int),
             "the share of unknown words": self.vocabulary_.unknown_share([t[:2000] for t in texts]),
         }
@@ -225,6 +236,13 @@ def split(n: int, calibration_size: float, rng: np.random.Generator) -> list[Any
     if n < 4:
         raise ValueError(f"Training and calibrating need at least 4 documents; got {n}.")
     return np.split(rng.permutation(n), [n - int(np.clip(round(share * n), 1, n - 3))])
+
+
+_REPEATS = "the share of texts seen in training"
+
+
+def _fingerprints(texts: list[str]) -> Any:
+    return np.array([zlib.crc32(text.encode(errors="replace")) for text in texts], np.uint32)
 
 
 def _takes_bits(model: Any, measure: Measure) -> bool:

@@ -14,9 +14,17 @@ from pathlib import Path
 from typing import BinaryIO
 
 # %% auto #0
-__all__ = ['check_writable', 'whole_or_nothing']
+__all__ = ['check_unpacked', 'check_writable', 'whole_or_nothing']
 
 # %% ../../nbs/10_foundations/07_files.ipynb #5
+def check_unpacked(unpacked: int, packed: int) -> None:
+    """Refuse compressed data that swells far beyond what real files do."""
+    if unpacked > max(2**30, 200 * packed):
+        raise ValueError(
+            "it unpacks to more than the limit of 1 GB or 200 times its size, whichever is more."
+        )
+
+
 def check_writable(path: str | os.PathLike[str]) -> None:
     """Refuse a hopeless output path, before any long work is done."""
     path = Path(path)

@@ -6,7 +6,6 @@
 from __future__ import annotations
 
 import html
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from os import PathLike
@@ -14,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from .._base.checks import Bits, ConformalWarning, Ints
+from .._base.checks import Bits, Ints, collected_warnings
 from .._base.tables import frame
 from .._conformal.drift import DriftReport
 from .._conformal.forced import Batch, Best
@@ -122,9 +121,8 @@ def evaluate(
         **p_value_criteria(batch, truth, foreign),
     }
     covered = {f"coverage@{level:g}": p > level for level in levels}
-    with warnings.catch_warnings(record=True, action="always", category=ConformalWarning) as caught:
+    with collected_warnings() as notes:
         sets = [_set_row(batch, level, int(np.sum(p <= level))) for level in levels]
-    notes = [str(warning.message) for warning in caught or []]
     if foreign.any():
         notes.append(f"Documents with a label that the model lacks: {np.sum(foreign > 0):,}.")
     sizes, groups = truth.sum(axis=1) + foreign, [*(batch.calibration.groups or []), "(new)"]
@@ -153,7 +151,7 @@ def evaluate(
             confidence=forced.confidence[worst],
         ),
         drift,
-        list(dict.fromkeys(notes)),
+        notes,
     )
 
 

@@ -107,7 +107,7 @@ def held_out_slice(n: int, rng: np.random.Generator) -> Bits:
 
 
 def progress_bar(
-    steps: Iterable[Any], title: str, show: bool | None, total: int | None = None
+    steps: Iterable[Any] | None, title: str, show: bool | None, total: int | None = None
 ) -> Any:
     """A bar on standard error: always, never, or (None) only on a terminal."""
     return tqdm(steps, title, total, leave=False, disable=None if show is None else not show)

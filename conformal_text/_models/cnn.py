@@ -17,6 +17,7 @@ from .base import TextModel, generator, progress_bar
 from .convolution import can_fuse, fused_peaks, plain_peaks
 from .devices import device_for, seeded
 from .lazy_adam import LazyAdam
+from .products import product
 from .._text.vocabulary import Vocabulary
 
 # %% auto #0
@@ -33,11 +34,11 @@ class Network(nn.Module):
         self.table = nn.Parameter(torch.empty(n_ids, depth).uniform_(-0.05, 0.05))
         self.filters = nn.Parameter(torch.empty(n_filters, width).uniform_(-bound, bound))
         self.bias = nn.Parameter(torch.zeros(n_filters, 1))
-        self.hidden, self.output = nn.Linear(n_filters * depth, hidden), nn.Linear(hidden, n_labels)
+        self.hidden = nn.Parameter(nn.init.xavier_uniform_(torch.empty(n_filters * depth, hidden)))
+        self.hidden_bias = nn.Parameter(torch.zeros(hidden))
+        self.output = nn.Parameter(nn.init.xavier_uniform_(torch.empty(hidden, n_labels)))
+        self.output_bias = nn.Parameter(torch.zeros(n_labels))
         self.dropout = dropout
-        for layer in (self.hidden, self.output):
-            nn.init.xavier_uniform_(layer.weight)
-            nn.init.zeros_(layer.bias)
 
     def forward(self, ids: Ints) -> torch.Tensor:
         if can_fuse(self.table, self.filters, ids):
@@ -46,11 +47,16 @@ class Network(nn.Module):
 
     def head(self, peaks: torch.Tensor) -> torch.Tensor:
         features = self._drop(torch.relu(peaks + self.bias).flatten(1))
-        logits: torch.Tensor = self.output(self._drop(torch.relu(self.hidden(features))))
-        return logits
+        hidden = self._drop(torch.relu(product(features, self.hidden) + self.hidden_bias))
+        return hidden @ self.output + self.output_bias
 
     def _drop(self, values: torch.Tensor) -> torch.Tensor:
-        return nn.functional.dropout(values, self.dropout, self.training)
+        if not self.training or values.device.type != "cpu":
+            return nn.functional.dropout(values, self.dropout, self.training)
+        # torch draws its mask one number at a time; here each draw serves four units.
+        draws = np.random.SFC64(int(torch.randint(2**62, ()))).random_raw(values.numel() // 4 + 1)
+        kept = draws.view(np.uint16)[: values.numel()] >= int(self.dropout * 2**16)
+        return values * torch.from_numpy(kept * np.float32(1 / (1 - self.dropout))).view_as(values)
 
 # %% ../../nbs/03_models/02_cnn.ipynb #7
 class Trainer:
@@ -172,7 +178,7 @@ class TextCNN(TextModel):
     @cached_property
     def _network(self) -> Network:
         with torch.device("meta"):
-            network = self._new_network(len(self.weights_["output.bias"]))
+            network = self._new_network(len(self.weights_["output_bias"]))
         weights = {name: torch.tensor(w, dtype=torch.float32) for name, w in self.weights_.items()}
         network.load_state_dict(weights, assign=True)
         return network.to(device_for(self.device, fall_back=True)).eval()

@@ -63,6 +63,7 @@ class LinearText(TextModel):
     - `balance`: 0 treats all errors alike; 1 gives a label's positives and negatives equal weight.
     - `name_weight`: the trust in a label's own name as a sign of it; 0 ignores names.
     - `max_features`: the most n-grams kept; fewer if the weights would pass 1 GB.
+    - `progress`: show a bar always, never, or (None) on a terminal.
     - `random_state`: seeds the folds and the solver.
     """
 
@@ -73,12 +74,14 @@ class LinearText(TextModel):
         balance: float = 0.0,
         name_weight: float = 1.0,
         max_features: int = 2**18,
+        progress: bool | None = None,
         random_state: Any = None,
     ) -> None:
         self.C = C
         self.balance = balance
         self.name_weight = name_weight
         self.max_features = max_features
+        self.progress = progress
         self.random_state = random_state
 
     def _fit(self, texts: list[str], bits: Bits, names: list[Any], held_out: Bits) -> Floats:
@@ -96,6 +99,7 @@ class LinearText(TextModel):
             rng=generator(self.random_state),
             C=C,
             balance=balance,
+            progress=self.progress,
             guess=trust * rows[-len(names) :],
         )
         self.features_ = features

@@ -1,0 +1,34 @@
+"""Measure everything, or the sections named: python -m benchmarks [SECTION ...]."""
+
+import importlib
+import sys
+import time
+import warnings
+
+from benchmarks import results
+from conformal_text import ConformalWarning
+
+SECTIONS = [
+    "conformal_paper",
+    "ecoc_paper",
+    "defaults",
+    "shuffled",
+    "controllers",
+    "rare_labels",
+    "encoders",
+    "models",
+    "cnn_step",
+    "search",
+    "scale",
+    "pipeline",
+    "streaming",
+]
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(SECTIONS):
+        sys.exit(f"No section is called {', '.join(unknown)}; there are {', '.join(SECTIONS)}.")
+    warnings.simplefilter("ignore", ConformalWarning)  # drift and truncation are recorded
+    for name in sys.argv[1:] or SECTIONS:
+        module, start = importlib.import_module(f"benchmarks.{name}"), time.perf_counter()
+        results.write(name, module.__doc__ or "", module.run())
+        print(f"{name}: {time.perf_counter() - start:.0f} s", flush=True)

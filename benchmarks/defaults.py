@@ -1,0 +1,22 @@
+"""`ConformalTextClassifier(random_state=seed)` for seeds 0 to 4, fitted on each standard training
+part and judged on its test part. The other measures use the same model, with seed 0 only."""
+
+from typing import Any
+
+from benchmarks.corpora import NAMES, corpus
+from benchmarks.fitted import default, judge
+from conformal_text import ConformalTextClassifier, MahalanobisMeasure, PowerMeasure
+
+
+def run() -> Any:
+    found: dict[str, Any] = {"corpora": {}, "measures": {}}
+    for name in NAMES:
+        found["corpora"][name] = [judge(default(name, seed), corpus(name)[1]) for seed in range(5)]
+    for name in ("R20", "R90"):
+        train, test = corpus(name)
+        found["measures"][name] = {"LikelihoodMeasure": found["corpora"][name][0]}
+        for measure in (PowerMeasure(), MahalanobisMeasure()):
+            classifier = ConformalTextClassifier(measure=measure, random_state=0)
+            result = judge(classifier.fit(train.texts, train.labels), test)
+            found["measures"][name][type(measure).__name__] = result
+    return found

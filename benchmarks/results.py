@@ -1,0 +1,36 @@
+"""The one file that holds every measured figure."""
+
+import json
+import os
+import platform
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+PATH = Path(__file__).with_name("results.json")
+
+
+def read() -> dict[str, Any]:
+    return json.loads(PATH.read_text(encoding="utf-8")) if PATH.exists() else {}
+
+
+def write(section: str, method: str, figures: Any) -> None:
+    """Replace one section, with how and on what it was measured."""
+    entry = {"method": " ".join(method.split()), "hardware": _hardware(), "figures": figures}
+    rounded = json.loads(
+        json.dumps(entry, default=lambda value: value.tolist()),
+        parse_float=lambda digits: float(f"{float(digits):.5g}"),
+    )
+    sections = dict(sorted((read() | {section: rounded}).items()))
+    PATH.write_text(json.dumps(sections, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def _hardware() -> str:
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text().splitlines() if info.exists() else []
+    names = [line.split(":")[1].strip() for line in lines if line.startswith("model name")]
+    libraries = (f"{name} {version(name)}" for name in ("numba", "torch", "scikit-learn"))
+    return (
+        f"{os.cpu_count()} cores of {(names or [platform.processor()])[0]}, no GPU used; "
+        f"Python {platform.python_version()}, {', '.join(libraries)}"
+    )

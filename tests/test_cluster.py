@@ -1,0 +1,61 @@
+"""A real cluster of worker processes gives the rows of a single process."""
+
+import json
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from conftest import PROGRAM
+from distributed import Client, LocalCluster
+
+from conformal_text import generate_documents
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"threads_per_worker": 1, "dashboard_address": None, "host": "127.0.0.1"}
+    with LocalCluster(n_workers=2, **options) as cluster, Client(cluster) as client:
+        yield client
+
+
+def predict(*arguments):
+    return subprocess.Popen([PROGRAM, "predict", "model.ctm", *arguments], stderr=subprocess.PIPE)
+
+
+def test_a_killed_worker_loses_no_row(desk, client):
+    Path("parts").mkdir()
+    frame = generate_documents(1500, random_state=5).to_frame()[["text"]]
+    for number in range(24):
+        frame.sample(frac=1, random_state=number).to_parquet(f"parts/part.{number}.parquet")
+    victim = next(iter(client.run(os.getpid).values()))
+    job = predict(
+        "parts", "-o", "out", "--format", "jsonl", "--scheduler", client.scheduler.address
+    )
+    while not (done := list(desk.glob(".*.partial/part-*"))) and job.poll() is None:
+        time.sleep(0.01)
+    os.kill(victim, signal.SIGKILL)
+    assert 0 < len(done) < 24 and not Path("out").exists()
+    assert job.wait(120) == 0, job.stderr.read()
+
+    assert predict("parts", "-o", "single.jsonl").wait(120) == 0
+    together = "".join(path.read_text() for path in sorted(Path("out").iterdir()))
+    assert together == Path("single.jsonl").read_text() and together.count("\n") == 36_000
+    assert not list(desk.glob(".*"))
+
+
+def test_json_lines_in_parquet_out_and_a_bad_partition(desk, client, classifier):
+    Path("parts").mkdir()
+    Path("parts/a.jsonl").write_text(json.dumps({"id": "x", "text": "refund"}))
+    Path("parts/b.jsonl").write_text("")
+    options = "--format", "parquet", "--scheduler", client.scheduler.address
+    assert predict("parts", "-o", "out", *options).wait(120) == 0
+    assert pd.read_parquet("out").labels.map(list).tolist() == classifier.predict(["refund"])
+
+    Path("parts/b.jsonl").write_text('{"text": "a"}\n{"text": ')
+    job = predict("parts", "-o", "failed", *options)
+    assert job.wait(120) == 1 and b"b.jsonl: line 2" in job.stderr.read()
+    assert not Path("failed").exists() and not list(desk.glob(".*"))

@@ -1,0 +1,163 @@
+"""Saved models open whole, and bad files are refused clearly."""
+
+import errno
+import io
+import json
+import os
+import random
+import signal
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import pytest
+from conftest import ROOT
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+
+from conformal_text import ConformalTextClassifier, Measure, load
+from conformal_text._app import saving
+from scripts.make_fixtures import answers, kinds
+
+pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
+FIXTURES = sorted((ROOT / "tests/models").glob("v*/*.ctm"))
+
+
+def close(found, expected):
+    if isinstance(expected, list):
+        return len(found) == len(expected) and all(map(close, found, expected))
+    return found == (pytest.approx(expected, abs=1e-4) if type(expected) is float else expected)
+
+
+@pytest.mark.parametrize("path", FIXTURES, ids=lambda path: f"{path.parent.name}-{path.stem}")
+def test_models_of_every_release_still_open(path, tmp_path):
+    classifier = load(path)
+    for name, expected in json.loads(path.with_suffix(".json").read_text()).items():
+        assert close(answers(classifier)[name], expected), name
+    classifier.save(tmp_path / "again.ctm")
+    assert answers(load(tmp_path / "again.ctm")) == answers(classifier)
+
+
+def test_the_current_format_has_a_fixture_of_each_kind_and_class():
+    current = [path for path in FIXTURES if path.parent.name == f"v{saving.VERSION}"]
+    assert {path.stem for path in current} == set(kinds("unused"))
+    manifests = "".join(zipfile.ZipFile(path).read("manifest.json").decode() for path in current)
+    assert [name for name in saving._CLASSES if f'"class": "{name}"' not in manifests] == []
+
+
+def test_a_new_process_gives_identical_answers(desk, classifier):
+    program = (
+        "import json; from conformal_text import load; from scripts.make_fixtures import answers\n"
+        f"print(json.dumps(answers(load({str(desk / 'model.ctm')!r}))))"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT)
+    assert json.loads(printed) == answers(classifier)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        make_pipeline(TfidfVectorizer(), RandomForestClassifier(3)),
+        CalibratedClassifierCV(LinearSVC(), cv=2),
+    ],
+    ids=["forest", "calibrated"],
+)
+def test_scikit_learn_models_go_through_skops(model, train, tmp_path):
+    classifier = ConformalTextClassifier(model, random_state=np.random.RandomState(0))
+    classifier.fit(train.texts[:300], train.labels[:300]).save(tmp_path / "m")
+    assert answers(load(tmp_path / "m")) == answers(classifier)
+
+
+class Own(Measure):
+    def label_costs(self, probabilities):
+        return 1 - probabilities, probabilities
+
+
+def test_foreign_code_needs_trust_and_lambdas_are_refused(train, tmp_path):
+    texts, labels, path = train.texts[:100], train.labels[:100], tmp_path / "m"
+    classifier = ConformalTextClassifier(measure=Own()).fit(texts, labels)
+    classifier.save(path)
+    with pytest.raises(ValueError, match=r"test_saving\.Own.*trusted"):
+        load(path)
+    pipeline = make_pipeline(TfidfVectorizer(preprocessor=lambda text: text), LogisticRegression())
+    with pytest.raises(ValueError, match="Lambdas"):
+        ConformalTextClassifier(pipeline).fit(texts, labels).save(path)
+    assert answers(load(path, trusted=["test_saving.Own"])) == answers(classifier)
+
+
+def rewritten(edit, sign=False):
+    """The linear fixture after `edit(manifest, parts)`; `sign` also mends its checksum."""
+    with zipfile.ZipFile(ROOT / "tests/models/v1/linear.ctm") as source:
+        parts = {name: source.read(name) for name in source.namelist()}
+    manifest, content = json.loads(parts.pop("manifest.json")), io.BytesIO()
+    edit(manifest, parts)
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, part in parts.items():
+            archive.writestr(name, part)
+        if sign:
+            manifest["checksum"] = saving._checksum(manifest, archive)
+        archive.writestr("manifest.json", json.dumps(manifest))
+    return io.BytesIO(content.getvalue())
+
+
+def pickled_array(manifest, parts):
+    np.save(content := io.BytesIO(), np.array([print], object))
+    parts["parts/0.npy"] = content.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("edit", "sign", "message"),
+    [
+        (lambda m, _: m.update(format_version=2), False, "newer format version 2.*Upgrade"),
+        (lambda m, _: m.update(format="other"), False, "not a conformal_text model"),
+        (lambda m, _: m["model"]["state"].update(n_training_=1), False, "checksum"),
+        (lambda m, _: m["model"].update({"class": "Popen"}), True, "damaged"),
+        (lambda m, _: m["model"]["state"].update(predict=1), True, "not a stored attribute"),
+        (lambda _, parts: parts.pop("parts/1.npy"), True, "damaged"),
+        (pickled_array, True, "damaged"),
+    ],
+)
+def test_bad_files_are_refused(edit, sign, message):
+    with pytest.raises(ValueError, match=message):
+        load(rewritten(edit, sign))
+
+
+def test_any_damage_is_refused_or_harmless():
+    content, rng = (ROOT / "tests/models/v1/linear.ctm").read_bytes(), random.Random(0)
+    expected, refused = answers(load(io.BytesIO(content))), 0
+    for turn in range(300):
+        at = rng.randrange(len(content))
+        tail = bytes([rng.randrange(256)]) + content[at + 1 :] if turn % 4 else b""
+        try:
+            classifier = load(io.BytesIO(content[:at] + tail))
+        except ValueError as error:
+            refused += "The model" in str(error)
+        else:
+            assert answers(classifier) == expected
+    assert refused > 240
+
+
+def test_a_full_disk_leaves_the_old_file_whole(desk, classifier, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before = {path: path.read_bytes() for path in desk.iterdir()}
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(OSError, match=r"No space.*test\.csv"):
+        classifier.save("test.csv")
+    assert {path: path.read_bytes() for path in desk.iterdir()} == before
+
+
+def test_a_kill_leaves_the_old_file_whole(desk):
+    program = (
+        "import os, numpy; from conformal_text import load; model = load('model.ctm')\n"
+        "numpy.save = lambda *_, **__: os.kill(os.getpid(), 9); model.save('model.ctm')"
+    )
+    before = (desk / "model.ctm").read_bytes()
+    assert subprocess.run([sys.executable, "-c", program]).returncode == -signal.SIGKILL
+    assert (desk / "model.ctm").read_bytes() == before
