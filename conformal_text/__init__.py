@@ -35,8 +35,8 @@ __all__ = list(_HOMES)
 
 if TYPE_CHECKING:
     from ._app.classifier import ConformalTextClassifier as ConformalTextClassifier
-    from ._app.saving import load as load
     from ._app.predictor import LabelSetPredictor as LabelSetPredictor
+    from ._app.saving import load as load
     from ._base.checks import ConformalWarning as ConformalWarning
     from ._conformal.drift import DriftReport as DriftReport
     from ._conformal.ecoc_measure import ECOCMeasure as ECOCMeasure

@@ -8,18 +8,9 @@ import time
 from pathlib import Path
 
 import pandas as pd
-import pytest
 from conftest import PROGRAM
-from distributed import Client, LocalCluster
 
 from conformal_text import generate_documents
-
-
-@pytest.fixture(scope="module")
-def client():
-    options = {"threads_per_worker": 1, "dashboard_address": None, "host": "127.0.0.1"}
-    with LocalCluster(n_workers=2, **options) as cluster, Client(cluster) as client:
-        yield client
 
 
 def predict(*arguments):

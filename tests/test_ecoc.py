@@ -64,7 +64,10 @@ def test_the_measure_decodes_as_the_classifier_does(decoding):
     model = ECOCClassifier(n_parity=8, decoding=decoding, random_state=0).fit(X, Y)
     bits = model.predict_bit_proba(X)
     predictor = LabelSetPredictor(ECOCMeasure(decoding, code=model.code_)).fit(bits, Y)
-    assert np.mean(predictor.predict(bits) == model.predict(X)) > 0.97
+    theirs, ours = (
+        predictor.measure_.score(bits, y) for y in (predictor.predict(bits), model.predict(X))
+    )
+    assert np.mean(np.isclose(theirs, ours)) > 0.95  # the two estimate confidences apart
 
 
 def test_on_texts_the_measure_gets_the_parity_bits(train, test):

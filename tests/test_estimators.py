@@ -12,7 +12,7 @@ from sklearn.base import clone
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.feature_selection import SelectKBest, chi2
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict, cross_val_score
 from sklearn.multioutput import MultiOutputClassifier
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
@@ -49,7 +49,7 @@ def test_model_selection(train):
     classifier = ConformalTextClassifier(LinearText(), random_state=0)
     search = GridSearchCV(classifier, {"model__max_features": [5, 5000]}, cv=2, scoring="f1_micro")
     assert search.fit(texts, matrix).best_params_ == {"model__max_features": 5000}
-    assert cross_val_score(classifier, texts, train.labels[:400], cv=2).min() > 0.5
+    assert cross_val_score(classifier, texts, train.labels[:400], cv=KFold(2)).min() > 0.5
     pipeline = make_pipeline(FunctionTransformer(list), classifier).fit(pd.Series(texts), matrix)
     assert pipeline.predict(texts).shape == matrix.shape
     folds = cross_val_predict(LinearText(), texts, matrix, cv=2, method="predict_proba")
@@ -69,7 +69,7 @@ def test_imports_are_lazy():
     program = (
         "import sys, conformal_text, conformal_text._app.cli\n"
         "assert not {'torch', 'numba', 'numpy'} & set(sys.modules)\n"
-        "conformal_text.ConformalTextClassifier, conformal_text.load, conformal_text.read_documents\n"
+        "from conformal_text import ConformalTextClassifier, load, read_documents\n"
         "assert not {'torch', 'matplotlib', 'nltk', 'nbdev', 'fastcore'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0

@@ -137,9 +137,9 @@ def test_a_small_budget_errs_on_the_safe_side(name):
             assert np.all(np.where(truncated, counts <= exact, counts == exact))
             assert np.all(np.array(search.label_bounds(limits, budget)) >= bounds)
             cut += truncated.sum()
-        if name in ("power a", "likelihood", "own costs"):  # the witnesses alone settle these
-            assert np.array_equal(search.label_bounds(limits, 99 * 100), bounds)
-            assert np.array_equal(search.label_bounds(limits, 99), bounds) or name == "likelihood"
+        # Enough for each witness, but the first scan gets a hundredth and is mostly cut short.
+        if name in ("power a", "likelihood", "own costs"):
+            assert np.array_equal(search.label_bounds(limits, 700), bounds)
     assert cut > 0
 
 

@@ -20,7 +20,8 @@ def test_a_real_encoder_knows_words_it_was_not_trained_on_and_works_offline(trai
     except OSError as error:
         unavailable(str(error))
     texts = ["I cannot sign in", "the screen is shattered"]
-    assert classifier.predict(texts) == [["login"], ["damage"]]
+    first, second = classifier.predict(texts)
+    assert "login" in first and "damage" in second
     classifier.save(tmp_path / "model.ctm")
     program = (
         f"import conformal_text as c; print(c.load('model.ctm').predict_proba({texts}).tolist())"

@@ -81,18 +81,18 @@ def test_small_and_new_groups_get_a_warning():
 def test_routing_and_recall_keep_their_promises(measure):
     rng, risks, shares, recalls = np.random.default_rng(0), [], [], []
     predictor, (new, truth) = LabelSetPredictor(measure).fit(*draw(1000, rng)), draw(8000, rng)
-    wrong, labelled = (predictor.predict(new) != truth).any(axis=1), truth.any(axis=1)
+    wrong = (predictor.predict(new) != truth).any(axis=1)
     for _ in range(80):
         accepted = predictor.calibrate(*draw(1000, rng)).route(new, 0.1, 0.8).accepted
         risks.append(wrong[accepted].mean())
         shares.append(accepted.mean())
-        lists = predictor.predict_labels(new[labelled][:1000], 0.9)
-        rows = truth[labelled][:1000]
+        fresh, rows = draw(300, rng)
+        lists, rows = predictor.predict_labels(fresh[rows.any(axis=1)], 0.9), rows[rows.any(axis=1)]
         recalls.append(
             np.mean([row[ls].sum() / row.sum() for row, ls in zip(rows, lists, strict=True)])
         )
     assert np.mean(np.array(risks) > 0.1) < 0.3 and np.mean(risks) > 0.07 and min(shares) > 0.1
-    assert np.mean(recalls) == pytest.approx(0.9, abs=0.02)
+    assert np.mean(recalls) == pytest.approx(0.9, abs=0.007)
 
 
 def test_the_order_of_routing_tests_ignores_the_calibration_outcomes():

@@ -283,7 +283,7 @@ class LabelSetPredictor(BaseEstimator):
         return self.calibrated_
 
     @staticmethod
-    def _read(probabilities: Any, coding: LabelCoding, always: Bits, measure: Measure) -> Outputs:
+    def _read(probabilities: Any, coding: LabelCoding, always: Any, measure: Measure) -> Outputs:
         width = measure._n_columns(len(coding.classes))
         named = width == len(coding.classes) and coding.classes != list(range(width))
         outputs = as_outputs(probabilities, coding.classes if named else None, always)

@@ -123,9 +123,9 @@ def run_sizes(train: Documents, test: Documents) -> dict[str, Any]:
             model = ECOCClassifier(n_parity=n_parity, design="or")
             plans[f"ECOC {decoding}, {n_parity} OR bits"] = model, ECOCMeasure(decoding)
     found = {}
-    for name, plan in plans.items():
+    for name, (chosen, measure) in plans.items():
         log.info(f"Calibrating {name}.")
-        classifier = ConformalTextClassifier(*plan, random_state=0, smoothed=True)
+        classifier = ConformalTextClassifier(chosen, measure, random_state=0, smoothed=True)
         with collected_warnings():  # truncation is reported below
             sets = classifier.fit(train.texts, train.labels).predict_sets(test.texts, 0.05)
             missed = 1 - sets.contains(test.labels).mean()

@@ -220,20 +220,20 @@ def _opened(source: Any, name: str) -> Iterator[tuple[zipfile.ZipFile, dict[str,
             raise ValueError(f"Cannot open {name}: {error}") from None
         except Exception as error:
             raise ValueError(
-                f"{name} is not a conformal_text model, or is damaged or cut short ({error!s:.150})."
+                f"{name} is not a conformal_text model, or is damaged or cut short ({error!s:.99})."
             ) from error
 
 # %% ../../nbs/06_application/10_saving.ipynb #8
 def write_model(classifier: ConformalTextClassifier, path: str | os.PathLike[str]) -> None:
     with whole_or_nothing(path) as file, zipfile.ZipFile(file, "w") as archive:
-        manifest = {
+        manifest: dict[str, Any] = {
             "format": FORMAT,
             "format_version": VERSION,
             "written_by": __version__,
             "summary": summary(classifier),
             "model": _encode(classifier, archive),
         }
-        if manifest["model"].get("class") != "ConformalTextClassifier":  # type: ignore[attr-defined]
+        if manifest["model"].get("class") != "ConformalTextClassifier":
             raise ValueError("A subclass of ConformalTextClassifier cannot be saved.")
         manifest["checksum"] = _checksum(manifest, archive)
         archive.writestr(

@@ -124,6 +124,8 @@ class Batch(Scorer):
                 scores = np.where(classes[sizes] == which, two[:, 1], two[:, 0])
                 truncated = truncated | cut
             p = self.calibration.p_values(scores, size, self.groups, self.tau)
+            if np.flatnonzero(classes == which).tolist() in ([0], [len(classes) - 1]):
+                p[classes[sizes] == which] = 0  # the prediction is alone in its class
             rival = np.maximum(rival, p)
         credibility = self.calibration.p_values(best.scores, sizes, self.groups, self.tau)
         confidence = np.where(truncated, 0.0, 1 - rival)

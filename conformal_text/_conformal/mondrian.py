@@ -52,7 +52,9 @@ class Calibration:
         order = np.lexsort((scores, cells))
         self.scores, self.cells = scores[order], cells[order]
         counts = np.bincount(cells, minlength=len(names or [0]) * self.n_classes)
-        small = [f"{self._name(cell)}: {counts[cell]}" for cell in np.flatnonzero(counts < 30)]
+        small = [
+            f"{self._name(cell)}: {counts[cell]}" for cell in np.flatnonzero(counts < 30).tolist()
+        ]
         if small and len(counts) > 1:
             warn(
                 f"Some groups have fewer than 30 calibration documents ({listed(small, 5)}). "

@@ -83,7 +83,8 @@ def as_outputs(
 
 def _from_list(parts: list[Any], constants: Any) -> Floats:
     columns = []
-    for j, part in enumerate(map(np.asarray, parts)):
+    arrays: list[Any] = [np.asarray(part) for part in parts]
+    for j, part in enumerate(arrays):
         if part.shape not in [(len(parts[0]), 1), (len(parts[0]), 2)]:
             raise ValueError(
                 f"probabilities[{j}] has the shape {part.shape}; a list needs one array per "

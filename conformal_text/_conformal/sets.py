@@ -103,7 +103,7 @@ class PredictionSets(Tabular):
         return head.to_frame().drop(columns="members")
 
     def _limits(self, rows: Any) -> Floats:
-        return self._thresholds[rows].take(self._batch.calibration.classes, axis=1)
+        return np.asarray(self._thresholds[rows].take(self._batch.calibration.classes, axis=1))
 
     @cached_property
     def _counts(self) -> tuple[Ints, Bits]:
@@ -118,7 +118,7 @@ class PredictionSets(Tabular):
                 "and possible labels still hold, and predict_labels(min_recall=...), or "
                 "--min-recall, gives one flat list of labels with a guarantee."
             )
-        for which, whole in enumerate(np.inf == self._thresholds.T):
+        for which, whole in enumerate(np.isposinf(self._thresholds.T)):
             if whole.any():
                 in_class = self._batch.calibration.classes == which
                 sizes[whole] += min(count_label_sets(in_class), _LARGEST)
@@ -157,15 +157,20 @@ class PredictionSets(Tabular):
 
     def _list(self, scores: Scores, docs: Ints, keep: int) -> dict[int, Members]:
         batch, limits = self._batch, self._limits(docs)
-        values, packed, _ = scores.best(keep, limits, max(BUDGET, 4 * keep))
+        classes = batch.calibration.classes  # each class of sizes has its own scale of p-values
+        by_class = (np.where(classes == c, limits, -np.inf) for c in range(classes[-1] + 1))
+        found = [scores.best(keep, each, max(BUDGET, 4 * keep))[:2] for each in by_class]
+        values, packed = (np.concatenate(part, axis=1) for part in zip(*found, strict=True))
         owner, place = np.nonzero(values < np.inf)
         values, bits = values[owner, place], scores.unpack(packed[owner, place])
         admitted = (limits == np.inf) & (batch.barred == np.inf)
+        extras = [(owner, bits, values)]
         for i in np.flatnonzero(admitted.any(axis=1)):  # sizes that no search visits
-            room = keep - int(np.sum(owner == i))
-            more = label_sets_of(scores.n_labels, tuple(np.flatnonzero(admitted[i]).tolist()), room)
-            owner, bits = np.append(owner, np.full(len(more), i)), np.vstack([bits, more])
-            values = np.append(values, np.full(len(more), np.inf))
+            for which in np.unique(classes[admitted[i]]):
+                sizes = np.flatnonzero(admitted[i] & (classes == which))
+                more = label_sets_of(scores.n_labels, tuple(sizes.tolist()), keep)
+                extras.append((np.full(len(more), i), more, np.full(len(more), np.inf)))
+        owner, bits, values = map(np.concatenate, zip(*extras, strict=True))
         groups, tau = batch.groups[docs[owner]], batch.tau[docs[owner]]
         p = batch.calibration.p_values(values, bits.sum(axis=1), groups, tau)
         order = np.lexsort((values, -p, owner))

@@ -59,7 +59,7 @@ def sum_p_values(batch: Batch) -> PValueSums:
                 known = calibration.cell(group * len(classes) + which)
                 limit = np.where(sizes, known[known < np.inf].max(initial=-np.inf), -np.inf)
                 limits = np.tile(limit, (scores.n_docs, 1))
-                for doc in np.flatnonzero(groups == group):
+                for doc in np.flatnonzero(groups == group).tolist():
                     found, cut = scores.under(doc, limits, budget)
                     least = p_values(known, highest, tau[doc])
                     floor[doc] += least * counts_or_inf[which]

@@ -22,12 +22,14 @@ _TEXTS += " sentence abstract article utterance question tweet query ticket"
 _LABELS = "tags tag topics topic categories category classes class intents intent genres targets"
 TEXT_NAMES, LABEL_NAMES = set(_TEXTS.split()), set(_LABELS.split())
 USUAL_NAMES = TEXT_NAMES | LABEL_NAMES | {"text", "labels", "label", "id"}
-_YES, _NO = {"1", "1.0", "true", "yes", "y", "x", "✓"}, {"", "0", "0.0", "false", "no", "n"}
+_YES, _NO = {"1", "true", "yes", "y", "x", "✓"}, {"", "0", "false", "no", "n"}
 
 
 def as_flag(cell: Any) -> bool | None:
     """True or False for a cell such as 1, 0, yes or a blank; None for anything else."""
     word = "" if cell is None or cell != cell else str(cell).strip().casefold()
+    if len(word) > 1 and re.fullmatch(r"[01]([.,]0*)?(e[+-]?0+)?", word):
+        word = word[0]
     return True if word in _YES else False if word in _NO else None
 
 # %% ../../nbs/06_application/07_columns.ipynb #6

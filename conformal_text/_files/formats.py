@@ -52,6 +52,8 @@ def open_table(
         return (line.lstrip("\ufeff") for line in iter(text.readline, ""))
 
     opening = "".join(line[:2000] for line in itertools.islice(filter(str.strip, lines()), 5))
+    if not opening:
+        return Table([], iter([]))
     if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\s*(\{\s*"|\[\s*[{"\]])', opening):
         return _json(lines)
     if suffix not in (".csv", ".tsv", ".tab"):
@@ -78,7 +80,7 @@ _decode = json.JSONDecoder(parse_int=str, parse_float=str).decode
 def _json(lines: Callable[[], Iterator[str]]) -> Table:
     first, second = [*itertools.islice(filter(str.strip, lines()), 2), "", ""][:2]
     try:
-        by_line = not first or bool(second and _decode(first) is not None)
+        by_line = bool(second and _decode(first) is not None)
     except (ValueError, RecursionError):
         by_line = first.lstrip().startswith('{"') and second.lstrip().startswith('{"')
     whole = None if by_line else _records(_parsed("".join(lines()), 0))
@@ -136,7 +138,7 @@ def _sheet_rows(
     import openpyxl
     from openpyxl.utils.escape import unescape
 
-    def cells(book: Any, name: str) -> Iterator[Any]:
+    def cells(book: Any, name: str) -> Any:
         book[name].reset_dimensions()  # some programs declare a wrong size
         return iter(book[name].iter_rows(values_only=True))
 

@@ -113,7 +113,9 @@ class Reader:
         found = [
             f"{role} from {listed(columns[j] for j in js)}" for role, js in chosen.items() if js
         ]
-        log.info(f"Taking {'; '.join(found)}.")
+        unused = [c for j, c in enumerate(columns) if j not in {*texts, *labels, *ids, *groups}]
+        rest = f" Not used: {listed(unused)}." if unused and with_labels else ""
+        log.info(f"Taking {'; '.join(found)}.{rest}")
 
         def labels_of(cells: list[Any]) -> list[str]:
             if not as_flags:
@@ -142,7 +144,7 @@ class Reader:
 
     def documents(self, path: str, need_labels: bool = False) -> Documents:
         """All the documents at once."""
-        self.columns: list[str] = []
+        self.columns = []
         records = list(self.records(path, with_labels=True))
         if need_labels and not records:
             raise ValueError(f"{_shown(path)}: there are no documents.")

@@ -103,7 +103,7 @@ def folds(n: int, n_folds: int, rng: np.random.Generator) -> list[Bits]:
 
 def held_out_slice(n: int, rng: np.random.Generator) -> Bits:
     """A random 15% of `n` rows, but no more than 3,000."""
-    return rng.permutation(n) < np.clip(round(0.15 * n), 1, 3000)
+    return rng.permutation(n) < min(max(round(0.15 * n), 1), 3000)
 
 
 def progress_bar(

@@ -159,7 +159,7 @@ class TextCNN(TextModel):
                 )
             trainer.finish()
         self.weights_ = {name: w.cpu().numpy() for name, w in network.state_dict().items()}
-        vars(self).pop("_network", None)
+        self.__dict__.pop("_network", None)
         logits = np.full(bits.shape, np.nan)
         if held_out.any():
             logits[held_out] = self._logits([texts[i] for i in np.flatnonzero(held_out)])

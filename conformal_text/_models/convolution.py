@@ -86,7 +86,7 @@ def _send_back(x: Floats, dx: Floats, upstream: Floats, windows: Floats, taps: F
 def _backward(saved: Any, upstream: Floats, d_table: Floats, d_filters: Floats) -> None:
     table, filters, ids, n_windows, windows = saved
     for block in prange(len(d_filters)):
-        low = np.int64(block) * _DIMS
+        low = int(np.int64(block)) * _DIMS
         high = min(low + _DIMS, table.shape[1])
         x = np.empty((_DIMS, ids.shape[1]), np.float32)
         dx, sums = np.zeros_like(x), d_filters[block]
@@ -147,4 +147,5 @@ def fused_peaks(table: torch.Tensor, filters: torch.Tensor, ids: Ints, padding: 
     if not can_fuse(table, filters, ids) or not 0 <= ids.min() <= ids.max() < len(table):
         raise ValueError("The fused convolution does not serve these shapes or word ids.")
     n_windows = np.clip((ids != padding).sum(axis=1) + 1, 4, ids.shape[1] - _WIDTH + 1)
-    return _Peaks.apply(table, filters, np.ascontiguousarray(ids, np.int64), n_windows)
+    ids = np.ascontiguousarray(ids, np.int64)
+    return _Peaks.apply(table, filters, ids, n_windows)  # type: ignore[no-untyped-call]

@@ -133,7 +133,7 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
         self.coding_ = coding
         if single:
             self.barred_ = barred_sizes(len(classes), max_labels=1, allow_empty=False)
-            self.single_ = classes
+            self.single_: Any = classes
         return self
 
     @property
@@ -163,8 +163,8 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
         """For each label, how much nearer the best code word with it is than the best without."""
         margins = self._bit_margins(X)
         if self.single_ is None:
-            return self._decode(margins, _label_margins)
-        scores = self._decode(margins, _class_scores)
+            return np.asarray(self._decode(margins, _label_margins))
+        scores: Floats = self._decode(margins, _class_scores)
         return np.asarray(scores[:, 1] - scores[:, 0]) if scores.shape[1] == 2 else scores
 
     def predict_proba(self, X: Any) -> Floats:

@@ -54,4 +54,4 @@ class Ensemble(TextModel):
 
 def _stacked(logits: list[Floats]) -> Floats:
     """Documents by labels by models. A probability of 0 or 1 counts as strong, not infinite."""
-    return np.nan_to_num(np.stack(logits, axis=2), nan=np.nan, posinf=10, neginf=-10)
+    return np.asarray(np.nan_to_num(np.stack(logits, axis=2), nan=np.nan, posinf=10, neginf=-10))

@@ -42,14 +42,15 @@ def _raw_logits(estimator: Any, X: Any, prefer_margins: bool) -> Floats:
     if hasattr(estimator, "decision_function") and (prefer_margins or not has_probabilities):
         values = np.asarray(estimator.decision_function(X), float)
     elif has_probabilities:
-        p = estimator.predict_proba(X)
+        p: Any = estimator.predict_proba(X)
+        p = p.toarray() if sparse.issparse(p) else p
         p = np.column_stack([part[:, -1] for part in p]) if isinstance(p, list) else p
-        values = logit(np.asarray(p.toarray() if sparse.issparse(p) else p, float))
+        values = logit(np.asarray(p, float))
     else:
         values = np.where(np.asarray(estimator.predict(X)) > 0.5, 1.0, -1.0)
     # Probabilities of 0 and 1 keep their infinite log-odds, unless margins are wanted.
     limit = 40 if prefer_margins and has_probabilities else np.inf
-    return np.clip(values.reshape(len(values), -1), -limit, limit)
+    return np.asarray(np.clip(values.reshape(len(values), -1), -limit, limit))
 
 # %% ../../nbs/03_models/10_estimators.ipynb #6
 @dataclass

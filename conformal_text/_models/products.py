@@ -66,4 +66,4 @@ def product(a: torch.Tensor, b: torch.Tensor) -> Any:
     """`a @ b`, for an `a` with few rows."""
     wide = a.device.type == "cpu" and torch.backends.cpu.get_cpu_capability() == "AVX512"
     fits = a.dtype == b.dtype == torch.float32 and a.shape[1] == len(b)
-    return _Product.apply(a, b) if wide and fits else a @ b
+    return _Product.apply(a, b) if wide and fits else a @ b  # type: ignore[no-untyped-call]

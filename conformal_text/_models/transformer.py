@@ -165,7 +165,7 @@ class TransformerText(TextModel):
             self.files_ = {
                 p.name: p.read_bytes() for p in sorted(Path(folder).iterdir()) if p.is_file()
             }
-        vars(self).pop("_encoder", None)
+        self.__dict__.pop("_encoder", None)
         return logits
 
     def _fit_head(
@@ -204,7 +204,7 @@ class TransformerText(TextModel):
         encoder.network.get_input_embeddings().requires_grad_(False)  # most rows get no gradient
         body = [p for p in encoder.network.parameters() if p.requires_grad]
         head = [weights.requires_grad_(), intercepts.requires_grad_()]
-        groups = [{"params": body}, {"params": head, "lr": 100 * self.learning_rate}]
+        groups: Any = [{"params": body}, {"params": head, "lr": 100 * self.learning_rate}]
         optimiser = torch.optim.AdamW(groups, lr=self.learning_rate, fused=True)
         epochs = self.epochs or int(np.clip(16_000 // len(tokens), 2, 20))
         steps = epochs * -(-len(tokens) // self.batch_size)

@@ -1,0 +1,56 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+export PATH := $(BIN):$(PATH)
+# Tests run one per core, so each keeps torch and BLAS to one thread.
+SIDE_BY_SIDE := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
+
+.PHONY: demo test lint docs check-site check-package lower-bounds bench pages
+
+demo: .venv/runtime
+	@$(BIN)/python -m scripts.get_reuters
+	@$(BIN)/conformal-text demo
+
+test: lint
+	$(BIN)/python -m scripts.get_reuters
+	$(SIDE_BY_SIDE) $(BIN)/python -m scripts.notebooks test
+	$(SIDE_BY_SIDE) $(BIN)/pytest -q -n logical --maxprocesses 8 -rs
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports --no-cache > /dev/null || $(BIN)/lint-imports --no-cache
+	$(BIN)/python -m scripts.notebooks check
+
+docs: .venv/dev
+	@command -v quarto > /dev/null || { echo "make docs needs Quarto on PATH."; exit 1; }
+	$(BIN)/nbdev_docs
+
+check-site: .venv/dev
+	$(BIN)/pytest -q -m site tests/test_site.py
+
+check-package: .venv/dev
+	$(BIN)/pytest -q -m package tests/test_package.py
+
+lower-bounds: .venv/runtime
+	$(SIDE_BY_SIDE) $(BIN)/python -m scripts.lower_bounds
+
+bench: .venv/dev
+	$(BIN)/python -m benchmarks
+	$(MAKE) pages
+
+pages: .venv/dev
+	$(BIN)/python -m scripts.notebooks run nbs/07_experiments nbs/09_reference nbs/index.ipynb
+	$(BIN)/python -m scripts.readme
+
+.venv/runtime: constraints.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or newer is needed; set PYTHON." if sys.version_info < (3, 11) else 0)'
+	@echo "Installing the pinned versions into .venv; the first time takes a few minutes."
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@$(INSTALL) -e .
+	@touch $@
+
+.venv/dev: .venv/runtime
+	@$(INSTALL) -e '.[dev]'
+	@touch $@

@@ -1,0 +1,85 @@
+"""Helpers for the pages that export nothing: results, tables, shell examples and the API."""
+
+import inspect
+import json
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from IPython.display import Markdown
+
+import conformal_text
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def _section(name: str) -> dict[str, Any]:
+    return json.loads((ROOT / "benchmarks/results.json").read_text(encoding="utf-8"))[name]
+
+
+def figures(name: str) -> Any:
+    """What one benchmark measured."""
+    return _section(name)["figures"]
+
+
+def table(rows: list[list[Any]], source: str | None = None, left: int = 1) -> Markdown:
+    """A table with `left` columns of words; with a `source`, that benchmark's method follows."""
+    rule = [":--"] * left + ["--:"] * (len(rows[0]) - left)
+    lines = ["| " + " | ".join(map(str, row)) + " |" for row in (rows[0], rule, *rows[1:])]
+    return Markdown("\n".join(lines) + ("\n\n" + method(source).data if source else ""))
+
+
+def method(name: str) -> Markdown:
+    section = _section(name)
+    return Markdown(
+        f"<small>**Method.** {section['method']} Run by `python -m benchmarks {name}` on "
+        f"{section['hardware']}.</small>"
+    )
+
+
+def shell(line: str, folder: str, most: int = 40) -> str:
+    """Run a `conformal-text` command in `folder`, and show it with the start of its output."""
+    program, *arguments = shlex.split(line)
+    command = [Path(sys.executable).with_name(program), *arguments]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    shown = (done.stderr + done.stdout).splitlines()
+    print("\n".join([f"$ {line}", *shown[:most], *["..."] * (len(shown) > most)]))
+    return done.stdout
+
+
+def _signature(name: str, function: Any) -> str:
+    signature, parts = inspect.signature(function), []
+    for p in signature.parameters.values():
+        if p.kind is p.KEYWORD_ONLY and "*" not in parts:
+            parts.append("*")
+        if p.name != "self":
+            parts.append(
+                f"{p.name}: {p.annotation}" + f" = {p.default!r}" * (p.default is not p.empty)
+            )
+    result = "" if inspect.isclass(function) else f" -> {signature.return_annotation}"
+    text = f"{name}({', '.join(parts)}){result}"
+    if len(text) > 80:
+        text = f"{name}(\n" + "".join(f"    {part},\n" for part in parts) + f"){result}"
+    return "``` python\n" + re.sub(r"\b(Floats|Ints|Bits)\b", "ndarray", text) + "\n```"
+
+
+def api(*names: str, built_by_users: bool = True) -> Markdown:
+    """The signature and docstring of each public name, and of its methods."""
+    blocks = []
+    for name in names:
+        thing = getattr(conformal_text, name)
+        blocks += [f"### {name}", _signature(name, thing) if built_by_users else ""]
+        blocks.append(inspect.cleandoc(thing.__doc__))
+        owners = [k for k in getattr(thing, "__mro__", ()) if "conformal_text" in k.__module__]
+        for attribute in dict.fromkeys(a for k in owners for a in vars(k) if a[0] != "_"):
+            member = getattr(thing, attribute)
+            if inspect.isfunction(member) and "conformal_text" in member.__module__:
+                blocks += [_signature(f".{attribute}", member), inspect.getdoc(member)]
+            elif isinstance(member, property):
+                blocks.append(f"`.{attribute}`: {inspect.getdoc(member)}")
+    return Markdown("\n\n".join(filter(None, blocks)))

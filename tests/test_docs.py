@@ -1,0 +1,73 @@
+"""The docs' examples run, and what the docs store is current.
+
+Python examples are notebook cells, which `nbdev_test` runs.
+"""
+
+import json
+import re
+import shlex
+
+import pytest
+from click.testing import CliRunner
+from conftest import ROOT
+
+import conformal_text
+from conformal_text._app.cli import commands
+from scripts import notebooks, readme
+
+pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
+PROSE = {
+    path: "\n".join(
+        "".join(cell["source"])
+        for cell in json.loads(path.read_text(encoding="utf-8"))["cells"]
+        if cell["cell_type"] == "markdown"
+    )
+    for path in notebooks.notebooks()
+}
+HELP = [command.epilog for command in (commands, *commands.commands.values())]
+EXAMPLES = re.findall(r"^ *conformal-text (.*)$", "\n".join([*PROSE.values(), *HELP]), re.M)
+GENERATED = [
+    ROOT / "nbs/index.ipynb",
+    *notebooks.notebooks(ROOT / "nbs/07_experiments"),
+    *notebooks.notebooks(ROOT / "nbs/09_reference")[:2],
+]
+
+
+@pytest.mark.parametrize("example", sorted(set(EXAMPLES)))
+def test_command_line_examples_run(desk, example, request):
+    arguments = shlex.split(example)
+    if "--scheduler" in arguments:
+        (desk / "parts").mkdir()
+        (desk / "parts/a.jsonl").write_text('{"text": "refund"}\n')
+        address = request.getfixturevalue("client").scheduler.address
+        arguments[arguments.index("--scheduler") + 1] = address
+    result = CliRunner().invoke(commands, arguments, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+
+
+def test_no_python_hides_in_prose_where_nothing_runs_it():
+    assert [path.name for path, text in PROSE.items() if re.search("``` ?python", text)] == []
+
+
+@pytest.mark.parametrize("path", GENERATED, ids=lambda path: path.stem)
+def test_stored_tables_are_current(path):
+    def tables(cells):
+        outputs = (output.get("data", {}) for cell in cells for output in cell.get("outputs", []))
+        return [
+            "".join(data["text/markdown"]).split() for data in outputs if "text/markdown" in data
+        ]
+
+    stored = tables(json.loads(path.read_text(encoding="utf-8"))["cells"])
+    assert stored and stored == tables(notebooks.executed(path).cells), "Run `make pages`."
+
+
+def test_the_readme_is_current_and_its_links_work():
+    for name, content in readme.files().items():
+        assert (ROOT / name).read_bytes() == content, "Run `make pages`."
+    links = re.findall(r"\]\(([^)#]+)", (ROOT / "README.md").read_text(encoding="utf-8"))
+    assert len(links) > 10 and [link for link in links if not (ROOT / link).exists()] == []
+
+
+def test_the_api_page_has_every_public_name():
+    page = (ROOT / "nbs/09_reference/01_api.ipynb").read_text(encoding="utf-8")
+    assert [name for name in conformal_text.__all__ if f"### {name}\\n" not in page] == []
