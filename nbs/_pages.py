@@ -58,9 +58,8 @@ def _signature(name: str, function: Any) -> str:
         if p.kind is p.KEYWORD_ONLY and "*" not in parts:
             parts.append("*")
         if p.name != "self":
-            parts.append(
-                f"{p.name}: {p.annotation}" + f" = {p.default!r}" * (p.default is not p.empty)
-            )
+            default = "" if p.default is p.empty else f" = {p.default!r}"
+            parts.append(f"{p.name}: {p.annotation}{default}")
     result = "" if inspect.isclass(function) else f" -> {signature.return_annotation}"
     text = f"{name}({', '.join(parts)}){result}"
     if len(text) > 80:

@@ -109,7 +109,16 @@ def test_calibrate_groups_and_info():
     assert (info["calibration_documents"], info["groups"]) == (200, ["a", "b"])
     assert (load("model.ctm").predict_proba(["refund"]) == before).all()
     assert "--group" in run("predict model.ctm new.csv", 1).stderr
-    assert len(rows_of("predict model.ctm recent.csv --group team")) == 200
+    assert len(rows_of("predict model.ctm recent.csv")) == 200
+
+
+def test_a_model_remembers_its_columns():
+    for name in ("tickets.csv", "test.csv"):
+        frame = pd.read_csv(name)
+        parts = {"subject": frame.text.str[:30], "body": frame.text.str[30:]}
+        frame.drop(columns="text").assign(**parts).to_csv(name, index=False)
+    run("train tickets.csv -o model.ctm --text subject,body")
+    assert rows_of("predict model.ctm test.csv") == rows_of("predict model.ctm test.csv --text 3,4")
 
 
 def test_drift_is_pointed_out():

@@ -9,10 +9,11 @@ import pandas as pd
 import pytest
 import torch
 from sklearn.base import clone
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.feature_selection import SelectKBest, chi2
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict, cross_val_score
+from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
 from sklearn.multioutput import MultiOutputClassifier
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
@@ -49,11 +50,19 @@ def test_model_selection(train):
     classifier = ConformalTextClassifier(LinearText(), random_state=0)
     search = GridSearchCV(classifier, {"model__max_features": [5, 5000]}, cv=2, scoring="f1_micro")
     assert search.fit(texts, matrix).best_params_ == {"model__max_features": 5000}
-    assert cross_val_score(classifier, texts, train.labels[:400], cv=KFold(2)).min() > 0.5
+    assert cross_val_score(classifier, texts, train.labels[:400], cv=2).min() > 0.5
     pipeline = make_pipeline(FunctionTransformer(list), classifier).fit(pd.Series(texts), matrix)
     assert pipeline.predict(texts).shape == matrix.shape
     folds = cross_val_predict(LinearText(), texts, matrix, cv=2, method="predict_proba")
     assert np.mean((folds > 0.5) == matrix) > 0.9
+
+
+def test_dense_only_learners_and_a_single_label(train, test):
+    frame = pd.DataFrame({"text": train.texts})
+    model = ECOCClassifier(LinearDiscriminantAnalysis(), 2, random_state=0).fit(frame, train.labels)
+    assert model.score(test.texts, test.labels) > 0.6
+    one = [[name for name in row if name == "refund"] for row in train.labels]
+    assert ConformalTextClassifier(MODELS[4]).fit(train.texts, one).score(train.texts, one) > 0.9
 
 
 def test_the_cnn_leaves_torch_as_it_found_it(train):

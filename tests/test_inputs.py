@@ -153,5 +153,32 @@ def test_the_smallest_corpora(measure, labels):
 
 def test_calibrating_on_training_texts_is_pointed_out(train):
     classifier = ConformalTextClassifier(random_state=0).fit(train.texts[:300], train.labels[:300])
-    with pytest.warns(ConformalWarning, match="trained on 70% of these texts"):
-        classifier.calibrate(train.texts[:300], train.labels[:300])
+    for _ in range(2):
+        with pytest.warns(ConformalWarning, match="trained on 210 of these 1,200 texts, which"):
+            classifier.calibrate(train.texts, train.labels)
+        assert len(classifier.predictor_.calibrated_.calibration.scores) == 990
+
+
+def test_names_given_only_to_calibrate_are_still_matched():
+    for columns in (list("abc"), [0, 1, 2]):
+        frame = pd.DataFrame(P, columns=columns)
+        predictor = LabelSetPredictor().fit(P, Y).calibrate(frame, Y)
+        assert np.array_equal(predictor.p_values(frame.iloc[:, ::-1], Y), predictor.p_values(P, Y))
+
+
+def test_lists_of_bits_and_pandas_columns():
+    bits, numbers = Y.astype(int).tolist(), [np.flatnonzero(row).tolist() for row in Y]
+    expected = calibrated().p_values(P, Y)
+    for fitted in (numbers, pd.Series(bits), pd.DataFrame({"labels": numbers})):
+        for given in (bits, numbers, pd.Series(list(Y))):
+            assert np.array_equal(calibrated(P, fitted).p_values(P, given), expected)
+    one = calibrated(P[:, :1], Y[:, :1])
+    assert np.array_equal(*(one.p_values(P[:, :1], y) for y in (Y[:, :1], [r[:1] for r in bits])))
+    with pytest.raises(ValueError, match="the model's are 0, 1, 2"):
+        calibrated().calibrate(P, [["a"]] * 300)
+    with pytest.raises(ValueError, match=r"labels\[1\] holds an empty name"):
+        LabelSetPredictor().fit(P[:2, :1], [["a"], [""]])
+    frame = pd.DataFrame(P, columns=list("abc")).sample(frac=1, random_state=0)
+    assert (
+        calibrated(P, pd.DataFrame(Y, columns=list("abc"))).predict(frame).index.equals(frame.index)
+    )

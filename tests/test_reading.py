@@ -6,10 +6,12 @@ import io
 import json
 import logging
 import random
+import zipfile
 
 import openpyxl
 import pandas as pd
 import pytest
+import xlsxwriter
 
 from conformal_text import ConformalWarning, Documents, read_documents
 from conformal_text._files.label_cells import format_labels, parse_labels
@@ -113,6 +115,30 @@ def test_fasttext_plain_lines_and_folders(tmp_path):
     assert read_documents(folder) == Documents(["é\nb", ""], None, ["2.txt", "10.txt"])
 
 
+def test_a_single_column_keeps_every_row(tmp_path):
+    texts = ["my parcel is late", "", "the invoice is wrong", "Question", "please cancel it now"]
+    rows = [["Feedback"], *([text] if text else [] for text in texts), []]
+    for name, content in {"a.csv": as_csv(rows), "a.xlsx": as_xlsx(rows)}.items():
+        assert read(tmp_path, name, content).texts == texts
+
+
+def test_formulas_give_their_results(tmp_path):
+    book = xlsxwriter.Workbook(tmp_path / "a.xlsx")
+    sheet = book.add_worksheet()
+    sheet.write_row(0, 0, ["text", "labels"])
+    for row, result in enumerate(["billing", "EMPTY"], 1):
+        sheet.write(row, 0, "some text")
+        sheet.write_formula(row, 1, '=IF(C2=1,"billing","")', None, result)
+    book.close()
+    with (
+        zipfile.ZipFile(tmp_path / "a.xlsx") as old,
+        zipfile.ZipFile(tmp_path / "b.xlsx", "w") as new,
+    ):
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"EMPTY", b""))
+    assert read_documents(tmp_path / "b.xlsx").labels == [["billing"], []]
+
+
 def test_tabs_with_no_quoting_and_no_header(tmp_path):
     content = '"Wow" she said\t1,2\n"open\t3\nshut"\t4\n'
     found = read(tmp_path, "a.tsv", content, text="1", labels="2", header=False)
@@ -140,6 +166,7 @@ def test_tabs_with_no_quoting_and_no_header(tmp_path):
         ("a.jsonl", '{"text": "a"}\n{"text": \n', "line 2 is not valid JSON"),
         ("a.jsonl", '{"text": "a"}\n{"txet": "b"}\n', "line 2: there is no key 'text'"),
         ("a.jsonl", '{"text": "a", "labels": {"x": 1}}\n' * 2, "line 1: .* is a dict"),
+        ("a.jsonl", '{"text": "a", "labels": [0, 1, 0]}\n' * 2, "line 1 has a row of 0s and 1s"),
         ("a.json", "[" * 100_000, "too deep"),
         ("a.xlsx", as_xlsx(table())[:-30], "cannot be read as an .xlsx"),
         ("a.parquet", FORMS["lists.parquet"][:-30], "cannot be read as a Parquet"),

@@ -11,12 +11,13 @@ from os import PathLike
 from typing import Any, Self
 
 import numpy as np
+from scipy.stats import hypergeom
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
 from .predictor import LEVELS, LabelSetPredictor
 from .._base.checks import Floats, check_level, check_same_length, check_texts, warn
-from .._conformal.drift import DriftReport
+from .._conformal.drift import REPEATS, DriftReport
 from .._conformal.ecoc_measure import ECOCMeasure
 from .._conformal.forced import ForcedPrediction
 from .._conformal.measures import Measure, scores_for
@@ -98,6 +99,7 @@ class ConformalTextClassifier(ClassifierMixin, BaseEstimator):
         if _takes_bits(model, measure):
             logits = model._fit_bits(proper_texts, bits[proper], coding.classes, out_of_fold=True)
             model.coding_, predictor.measure = coding, clone(measure).set_params(code=model.code_)
+            predictor.max_labels = self.max_labels or model.max_labels
         else:
             held_out &= measure._reads_outputs
             logits = train(model, proper_texts, bits[proper], coding, held_out)
@@ -118,23 +120,33 @@ class ConformalTextClassifier(ClassifierMixin, BaseEstimator):
         )
         self.model_, self.predictor_, self.vocabulary_ = model, predictor, fitted.vocabulary_
         self.fingerprints_: Any = fitted.fingerprints_
+        self.repeats_: list[int] = [int(predictor._calibrated().signals[REPEATS].sum()), len(kept)]
+        self.columns_: dict[str, Any] = {}  # the command line notes here how it read its file
         self.n_training_: int = len(proper)
         return self
 
     def calibrate(self, texts: Any, labels: Any, *, groups: Any = None) -> Self:
-        """Calibrate again without retraining, on texts that the model has not been trained on."""
+        """Calibrate again without retraining. Texts from training are left out, with a warning."""
         texts = check_texts(texts)
         bits, foreign = self._predictor._labels(labels, len(texts))
-        signals, usual = (
-            self._signals(texts),
-            self._predictor._calibrated().signals[_REPEATS].mean(),
-        )
-        if texts and signals[_REPEATS].mean() > usual + 0.2:
+        groups = None if groups is None else np.array(group_names(groups, len(texts)), object)
+        outputs, signals = self._outputs(texts), self._signals(texts)
+        # Some texts recur by nature. Only a share beyond that of fit's own random split is a leak.
+        seen, (usual, n) = signals[REPEATS], self.repeats_
+        leak = hypergeom.sf(seen.sum() - 1, n + len(seen), usual + seen.sum(), len(seen)) < 1e-3
+        if leak:
+            outcome = "so the guarantees will not hold" if seen.all() else "which are left out"
             warn(
-                f"The model was trained on {signals[_REPEATS].mean():.0%} of these texts, so the "
-                "guarantees will not hold. Calibrate on texts that it has not seen."
+                f"The model was trained on {seen.sum():,} of these {len(seen):,} texts, {outcome}."
             )
-        self._predictor._calibrate(self._outputs(texts), bits, foreign, groups, signals)
+        rows = ~seen if leak and not seen.all() else slice(None)
+        self._predictor._calibrate(
+            outputs[rows],
+            bits[rows],
+            foreign[rows],
+            None if groups is None else groups[rows],
+            {name: values[rows] for name, values in signals.items()},
+        )
         return self
 
     @property
@@ -144,7 +156,8 @@ class ConformalTextClassifier(ClassifierMixin, BaseEstimator):
 
     def predict(self, texts: Any) -> Any:
         """The best label-set of each text, in the form that `fit` was given."""
-        return self._predictor.predict(self._outputs(texts))
+        bits = self._predictor._scorer(self._outputs(texts)).best().bits
+        return self._predictor.coding_.decode(bits, like=texts)
 
     def predict_proba(self, texts: Any) -> Floats:
         """The probability of each label, one row per text."""
@@ -219,7 +232,7 @@ class ConformalTextClassifier(ClassifierMixin, BaseEstimator):
 
     def _signals(self, texts: list[str]) -> dict[str, Floats]:
         return {
-            _REPEATS: np.isin(_fingerprints(texts), self.fingerprints_),
+            REPEATS: np.isin(_fingerprints(texts), self.fingerprints_),
             "the length of the texts": np.array([len(text) for text in texts], int),
             "the share of unknown words": self.vocabulary_.unknown_share([t[:2000] for t in texts]),
         }
@@ -227,6 +240,7 @@ class ConformalTextClassifier(ClassifierMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_label = tags.input_tags.string = True
+        tags.estimator_type = None  # or scikit-learn tries to stratify, and refuses lists of names
         return tags
 
 
@@ -236,9 +250,6 @@ def split(n: int, calibration_size: float, rng: np.random.Generator) -> list[Any
     if n < 4:
         raise ValueError(f"Training and calibrating need at least 4 documents; got {n}.")
     return np.split(rng.permutation(n), [n - int(np.clip(round(share * n), 1, n - 3))])
-
-
-_REPEATS = "the share of texts seen in training"
 
 
 def _fingerprints(texts: list[str]) -> Any:

@@ -79,7 +79,9 @@ def train(classifier: ConformalTextClassifier, file: str, output: str, reader: R
     if unlabelled:
         log.info(f"Rows with no labels: {unlabelled:,}. They are taken to be about none of them.")
     log.info(f"Training and calibrating on {len(documents):,} documents.")
-    classifier.fit(documents.texts, documents.labels, groups=documents.groups).save(output)
+    classifier.fit(documents.texts, documents.labels, groups=documents.groups)
+    classifier.columns_ = reader.chosen
+    classifier.save(output)
     log.info(f"Saved {output}.")
     return summary(classifier)
 
@@ -89,7 +91,9 @@ def calibrate(model: str, file: str, output: str | None, reader: Reader, trusted
     check_output(output or model, file)
     classifier = load(model, trusted=trusted)
     texts, labels, groups = _labelled(classifier, file, reader)
-    classifier.calibrate(texts, labels, groups=groups).save(output or model)
+    classifier.calibrate(texts, labels, groups=groups)
+    classifier.columns_ = classifier.columns_ | {"group": reader.chosen["group"]}
+    classifier.save(output or model)
     log.info(f"Saved {output or model}.")
     return summary(classifier)
 
@@ -125,7 +129,7 @@ def predict(
         form = output_form(output, form)
         check_writable(output)
     classifier, sample, done = load(model, trusted=trusted), DriftSample(), []
-    _check_groups(classifier, reader)
+    reader.usual = classifier.columns_
     with progress_bar(None, "Documents answered", None) as bar:
 
         def count(n: int) -> None:
@@ -149,14 +153,9 @@ def predict(
     sample.warn_of_drift(classifier)
 
 # %% ../../nbs/06_application/16_commands.ipynb #6
-def _check_groups(classifier: ConformalTextClassifier, reader: Reader) -> None:
-    if summary(classifier)["groups"] and not reader.group:
-        raise ValueError("The model was calibrated by group; name that column with --group.")
-
-
 def _labelled(classifier: ConformalTextClassifier, file: str, reader: Reader) -> tuple[Any, ...]:
     """A file's labels are strings, but a model from Python may have numbers for names."""
-    _check_groups(classifier, reader)
+    reader.usual = classifier.columns_
     documents = reader.documents(file, need_labels=True)
     own = {str(name): name for name in classifier.classes_}
     unknown = sorted({name for row in documents.labels or [] for name in row} - set(own))

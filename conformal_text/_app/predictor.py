@@ -95,9 +95,13 @@ class LabelSetPredictor(BaseEstimator):
         bits, foreign = coding.encode(labels)
         if foreign.any():
             raise ValueError(f"labels[{foreign.argmax()}] has a label with no probability column.")
-        if columns and coding.classes == list(range(len(columns))):
+        if (
+            columns
+            and coding.classes == list(range(len(columns)))
+            and set(columns) != set(coding.classes)
+        ):
             coding = LabelCoding(columns, coding.form)
-        outputs = self._read(probabilities, coding, bits.all(axis=0), self._new_measure())
+        outputs = self._read(probabilities, coding, bits.all(axis=0), self._new_measure(), None)
         check_same_length(probabilities=len(outputs), labels=len(bits))
         self._fit(outputs, bits, bits, coding)
         errors = int(_mistaken(outputs, bits).sum())
@@ -114,6 +118,7 @@ class LabelSetPredictor(BaseEstimator):
         outputs = self._outputs(probabilities)
         bits, foreign = self._labels(labels, len(outputs))
         self._calibrate(outputs, bits, foreign, groups, {})
+        self.columns_: Any = self.columns_ or column_names(probabilities)
         if self.training_errors_:
             (before, n), now = self.training_errors_, int(_mistaken(outputs, bits).sum())
             chance = stats.hypergeom.cdf(before, n + len(bits), before + now, n)
@@ -133,7 +138,7 @@ class LabelSetPredictor(BaseEstimator):
     def predict(self, probabilities: Any) -> Any:
         """The best label-set of each document, in the form that `fit` was given."""
         bits = self._scorer(probabilities).best().bits
-        return self.coding_.decode(bits)
+        return self.coding_.decode(bits, like=probabilities)
 
     def predict_proba(self, probabilities: Any) -> Floats:
         """Each label's probability: refined by `LikelihoodMeasure`, else as given."""
@@ -227,6 +232,7 @@ class LabelSetPredictor(BaseEstimator):
         self.seed_ = (
             int(check_random_state(self.random_state).randint(2**31)) if self.smoothed else None
         )
+        self.columns_ = None  # names that only calibrate was told
         self.calibrated_: Calibrated | None = None
 
     def _calibrate(
@@ -234,6 +240,10 @@ class LabelSetPredictor(BaseEstimator):
     ) -> None:
         if not len(outputs):
             raise ValueError("calibrate needs at least one document.")
+        if groups is None and self.calibrated_ and self.calibrated_.calibration.groups:
+            warn("No groups were given this time, so the guarantee no longer holds by group.")
+        if self.calibrated_ and np.mean(foreign > 0) > 0.01:
+            warn(f"Unknown labels make {np.sum(foreign > 0):,} documents count as misses.")
         scorer = self._scorer(outputs)
         scores, best = scorer.score(bits, foreign), scorer.best()
         outcomes = best.doubt, (best.bits != bits).any(axis=1) | (foreign > 0)
@@ -283,10 +293,15 @@ class LabelSetPredictor(BaseEstimator):
         return self.calibrated_
 
     @staticmethod
-    def _read(probabilities: Any, coding: LabelCoding, always: Any, measure: Measure) -> Outputs:
+    def _read(
+        probabilities: Any, coding: LabelCoding, always: Any, measure: Measure, names: Any
+    ) -> Outputs:
         width = measure._n_columns(len(coding.classes))
-        named = width == len(coding.classes) and coding.classes != list(range(width))
-        outputs = as_outputs(probabilities, coding.classes if named else None, always)
+        named = coding.classes != list(range(width)) or set(
+            column_names(probabilities) or []
+        ) == set(coding.classes)
+        names = coding.classes if named and width == len(coding.classes) else names
+        outputs = as_outputs(probabilities, names, always)
         if not len(outputs):
             return Outputs(np.zeros((0, width)))
         if outputs.values.shape[1] != width:
@@ -298,7 +313,7 @@ class LabelSetPredictor(BaseEstimator):
 
     def _outputs(self, probabilities: Any) -> Outputs:
         self._check_fitted()
-        return self._read(probabilities, self.coding_, self.always_, self.measure_)
+        return self._read(probabilities, self.coding_, self.always_, self.measure_, self.columns_)
 
     def _labels(self, labels: Any, n: int) -> tuple[Bits, Ints]:
         bits, foreign = self.coding_.encode(labels)

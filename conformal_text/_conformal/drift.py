@@ -16,9 +16,12 @@ from .._base.checks import Floats
 from .._base.tables import Tabular, frame
 
 # %% auto #0
-__all__ = ['DriftReport', 'compare', 'label_counts']
+__all__ = ['REPEATS', 'DriftReport', 'compare', 'label_counts']
 
 # %% ../../nbs/04_conformal/10_drift.ipynb #4
+REPEATS = "the share of texts seen in training"
+
+
 @dataclass(repr=False, eq=False)
 class DriftReport(Tabular):
     """A test that new documents are exchangeable with the calibration set.
@@ -43,6 +46,11 @@ class DriftReport(Tabular):
         if not self.drifted:
             return f"No sign of drift (p = {self.p_value:.2g})"
         strongest = min(self.signals, key=self.signals.__getitem__)
+        if strongest == REPEATS:
+            return (
+                "These documents differ from the calibration set in how many of them the model was "
+                "trained on. Results on training texts are too good, and say nothing of new ones"
+            )
         return (
             f"These documents differ from the calibration set (p = {self.p_value:.2g}), most of "
             f"all in {strongest}, so the guarantees may not hold for them. Label a random sample "

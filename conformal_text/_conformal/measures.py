@@ -115,6 +115,8 @@ class BuiltInMeasure(Measure):
         self.n_labels_ = labels.shape[1]
 
     def _search(self, outputs: Outputs, barred: Floats) -> Scores:
+        if type(self).label_costs is not Measure.label_costs:
+            return super()._search(outputs, barred)
         check_is_fitted(self, "n_labels_")
         found = len(barred) - 1, outputs.values.shape[1]
         if found != (self.n_labels_, self._n_columns(self.n_labels_)):

@@ -94,7 +94,7 @@ class Calibration:
         """The number of each document's group; a new group gets one with no scores."""
         if (groups is None) != (self.groups is None):
             raise ValueError(
-                "The model was calibrated by group, so each document needs its group."
+                "The model was calibrated by group, so it needs groups= (or --group)."
                 if groups is None
                 else "Groups were given, but the model was calibrated without them."
             )
@@ -133,7 +133,7 @@ def group_names(groups: Any, n: int) -> list[str]:
     """Each of `n` documents' group, as a string."""
     if isinstance(groups, str | bytes):
         raise TypeError("groups is one bare string; pass one group per document.")
-    names = [str(group) for group in groups]
+    names = [str(g).removesuffix(".0") if isinstance(g, float) else str(g) for g in groups]
     check_same_length(documents=n, groups=len(names))
     return names
 

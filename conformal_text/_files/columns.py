@@ -60,6 +60,7 @@ def text_column(columns: list[str], sample: list[list[Any]]) -> int:
         for j in range(len(columns))
     ]
     prose = [j for j, count in enumerate(words) if count >= max(3, max(words) / 2)]
+    prose = [0] if len(columns) == 1 else prose
     if not _called(columns, {"text"}) and prose and not any(words[j] > 1 for j in found):
         # A header that reads like prose is probably the first document.
         found = [j for j in prose if len(prose) > 1 or len(columns[j].split()) <= 2]

@@ -39,7 +39,10 @@ def _header_place(rows: list[list[Any]], wanted: Collection[str]) -> int:
     first_full = next(i for i, row in enumerate(filled) if len(row) >= typical)
     known = [sum(plain_name(cell) in wanted for cell in row) for row in filled[: first_full + 5]]
     # Below a full row, one familiar word may be a label; it takes two to make a header.
-    named = [i for i, count in enumerate(known) if count > (i > first_full and typical > 1)]
+    named = [i for i, count in enumerate(known) if count > (i > first_full)]
+    below_title = next((i for i in range(first_full + 1, len(known)) if filled[i]), 0)
+    if typical == 1 and not named and known[below_title]:
+        return below_title
     return max(named, key=known.__getitem__) if named else first_full
 
 
@@ -55,13 +58,14 @@ def as_table(rows: Iterator[Row], wanted: Collection[str], header: bool, ragged:
     needed = max((j + 1 for j, name in enumerate(names) if name), default=len(names))
 
     def body() -> Iterator[Row]:
-        skipped = 0
+        skipped, blanks = 0, []
         for place, cells in itertools.chain(start[at + 1 :], rows):
             repeated = header and len(names) > 1 and cells[1:] == start[at][1][1:]
             if repeated and as_text(cells[0]) == names[0]:
                 log.info(f"The header comes again in {place}, and is skipped.")
-            elif _is_blank(cells) and not (len(names) == len(cells) == 1 and cells[0] == ""):
+            elif _is_blank(cells) and not (len(names) == 1 and cells == [""]):
                 skipped += 1
+                blanks += [place] * (len(names) == 1)
             elif not _is_blank(cells[len(names) :]) or (len(cells) < needed and not ragged):
                 raise ValueError(
                     f"{place} has {len(cells)} cell{'s' * (len(cells) > 1)}, but the header has "
@@ -69,6 +73,8 @@ def as_table(rows: Iterator[Row], wanted: Collection[str], header: bool, ragged:
                     "quotes around it."
                 )
             else:
+                yield from ((blank, [""]) for blank in blanks)
+                skipped, blanks = skipped - len(blanks), []
                 yield place, cells + [None] * (len(names) - len(cells))
         if skipped:
             log.info(f"Skipped {skipped:,} empty row{'s' * (skipped > 1)}.")

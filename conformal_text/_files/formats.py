@@ -16,7 +16,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from .._base.checks import listed
+from .._base.checks import listed, warn
 from .._base.files import check_unpacked
 from .delimited import Row, Table, as_table, delimited_table, plain_name
 from .opening import find_encoding, log, open_bytes, peek
@@ -140,11 +140,11 @@ def _sheet_rows(
 
     def cells(book: Any, name: str) -> Any:
         book[name].reset_dimensions()  # some programs declare a wrong size
-        return iter(book[name].iter_rows(values_only=True))
+        return iter(book[name].iter_rows())
 
     def is_familiar(name: str) -> bool:
         top = itertools.islice(cells(values, name), 20)
-        return any(plain_name(str(cell)) in wanted for row in top for cell in row)
+        return any(plain_name(str(cell.value)) in wanted for row in top for cell in row)
 
     with damaged_as("an .xlsx workbook"), warnings.catch_warnings(action="ignore"):
         sizes = [part.file_size for part in zipfile.ZipFile(file).infolist()]
@@ -160,11 +160,22 @@ def _sheet_rows(
         raise ValueError(f"there is no sheet {sheet!r}; the sheets are {listed(names)}.")
     if sheet is None and len(names) > 1:
         log.info(f"Reading the sheet {chosen!r}, of {listed(names)} (--sheet names another).")
+    unworked = []
     with damaged_as("an .xlsx workbook"):
         pairs = zip(cells(values, chosen), cells(typed, chosen), strict=True)
         for number, (results, formulas) in enumerate(pairs, 1):
-            row = [b if a is None else a for a, b in zip(results, formulas, strict=True)]
+            row = [cell.value for cell in results]
+            for j, formula in enumerate(formulas):
+                if formula.data_type == "f" and row[j] is None and results[j].data_type != "str":
+                    row[j] = str(formula.value)
+                    unworked.append(number)
             yield f"row {number}", [unescape(c) if isinstance(c, str) else c for c in row]
+
+    if unworked:
+        warn(
+            f"Formulas with no stored result were read as plain text, first in row {unworked[0]}. "
+            "If they are real formulas, open the workbook in a spreadsheet program and save it."
+        )
 
 
 def _parquet(file: IO[bytes]) -> Table:

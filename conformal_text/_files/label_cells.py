@@ -12,8 +12,10 @@ import unicodedata
 import warnings
 from typing import Any
 
+from .._base.checks import warn
+
 # %% auto #0
-__all__ = ['parse_labels', 'format_labels', 'as_text']
+__all__ = ['parse_labels', 'check_label_column', 'format_labels', 'as_text']
 
 # %% ../../nbs/06_application/04_label_cells.ipynb #5
 _SEPARATORS = ",;|"
@@ -25,7 +27,7 @@ def parse_labels(cell: Any, separator: str | None = None) -> list[str]:
     if isinstance(cell, list | tuple):
         names = [as_text(item) for item in cell]
     else:
-        text = as_text(cell)
+        text = re.sub(r"\bnp\.\w+\(('[^']*'|\"[^\"]*\"|[\d.]+)\)|^set\(\)$", r"\1", as_text(cell))
         names = _split(text, separator) if (listed := _as_list(text)) is None else listed
     tidy = (unicodedata.normalize("NFC", " ".join(name.split())) for name in names)
     return list(dict.fromkeys(name for name in tidy if name))
@@ -43,8 +45,10 @@ def _split(text: str, separator: str | None) -> list[str]:
 
 def _as_list(text: str) -> list[str] | None:
     """The items of a list as a program writes it, or None if `text` is not one."""
+    if re.fullmatch(r"\[[\d.,\s]*\]|\([\d.,\s]*\)|\{[\d.,\s]*\}", text):
+        return re.findall(r"[\d.]+", text)
     quoted = bool(re.match(r"""[\[({]\s*["']""", text))
-    if text[:1] + text[-1:] in ("[]", "()", "{}") and (quoted or text[0] == "[" or len(text) == 2):
+    if text[:1] + text[-1:] in ("[]", "()", "{}") and (quoted or text[0] == "["):
         body = text[1:-1].strip()
     elif quoted:
         raise ValueError(f"the list of labels {text!r:.60} is not closed.")
@@ -60,6 +64,31 @@ def _as_list(text: str) -> list[str] | None:
         items.append(_unquoted(item[1]))
         at = item.end()
     return items
+
+
+def check_label_column(cells: list[tuple[str, Any]], separator: str | None) -> None:
+    """Look for what no single cell can show. Each cell comes with its place."""
+    bits = re.compile(r"""[\[(]?(?:["']?[01](?:\.0*)?["']?[,\s]*+){3,}+[\])]?""")
+    if cells and all(
+        bits.fullmatch(str(cell)) and re.search("[, ]", str(cell)) for _, cell in cells
+    ):
+        raise ValueError(
+            f"{cells[0][0]} has a row of 0s and 1s in its label cell, which names no labels. "
+            "Write the labels' names there, or give each label a column of its own."
+        )
+    plain = [
+        (place, cell) for place, cell in cells if isinstance(cell, str) and cell[:1] not in "[({"
+    ]
+    first = {mark: next((p for p, cell in plain if mark in cell), None) for mark in _SEPARATORS}
+    if (
+        not separator
+        and first[","]
+        and (other := first[";"] or first["|"]) not in (None, first[","])
+    ):
+        warn(
+            f"Labels are split at commas in {first[',']}, but at another mark in {other}. "
+            "If commas belong to the labels' names, use --label-separator."
+        )
 
 
 def format_labels(names: list[Any]) -> str:

@@ -8,10 +8,9 @@ from __future__ import annotations
 import itertools
 import os
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,9 +26,10 @@ from conformal_text._files.columns import (
 )
 from .delimited import Table, plain_name
 from .formats import MISSING, open_table
-from .label_cells import as_text, parse_labels
+from .label_cells import as_text, check_label_column, parse_labels
 from .opening import find_encoding, log, open_bytes
 from .._text.documents import Documents
+from .._text.label_sets import point_out_lookalikes
 
 # %% auto #0
 __all__ = ['Record', 'Reader', 'read_documents', 'partitions']
@@ -54,6 +54,8 @@ class Reader:
     header: bool = True
     encoding: str | None = None
     sheet: str | None = None
+    usual: dict[str, Any] = field(default_factory=dict)  # the columns a model was trained on
+    chosen: dict[str, Any] = field(default_factory=dict)  # those of the last file read
 
     def records(self, path: str, with_labels: bool) -> Iterator[Record]:
         """The documents of a file, a folder or standard input, in order."""
@@ -82,7 +84,9 @@ class Reader:
         return Record(text, None, path.relative_to(folder).as_posix(), None)
 
     def _file(self, path: str, with_labels: bool) -> Iterator[Record]:
-        given = [names for names in (self.text, self.labels, self.id, self.group) if names]
+        given = [
+            *filter(None, (self.text, self.labels, self.id, self.group, self.usual.get("text")))
+        ]
         flat = [
             n for names in given for n in (names.split(",") if isinstance(names, str) else names)
         ]
@@ -100,15 +104,32 @@ class Reader:
         sample = [[None if cell is MISSING else cell for cell in cells] for _, cells in start]
 
         def named(names: Any, flag: str) -> list[int]:
-            return [] if names is None else named_columns(columns, names, flag)
+            usual = self.usual.get(flag[2:], [])
+            if names is None and {*map(plain_name, usual)} <= {*map(plain_name, columns)}:
+                names = usual
+            elif names is None and flag == "--text" and len(usual) > 1:
+                warn(f"The model was trained on the columns {listed(usual)}, not all found here.")
+            return named_columns(columns, [] if names is None else names, flag)
 
         texts = named(self.text, "--text") or [text_column(columns, sample[:1000])]
-        groups, labels = named(self.group, "--group"), named(self.labels, "--labels")
+        groups = named(self.group, "--group")
+        labels = named(self.labels, "--labels") if with_labels else []
+        separator = self.label_separator or self.usual.get("separator")
         ids = named(self.id, "--id") or id_column(columns, {*texts, *labels})
         if with_labels and not labels:
             labels = label_columns(columns, sample, {*texts, *ids, *groups})
-        as_flags = len(labels) > 1 and all(holds_flags(sample, j) for j in labels)
+        as_flags = len(labels) > 1 and any(
+            holds_flags(sample, j) and any(as_flag(row[j]) for row in sample) for j in labels
+        )
+        if len(labels) == 1:
+            check_label_column([(place, row[labels[0]]) for place, row in start], separator)
         self.columns = columns
+        self.chosen = {
+            "text": [columns[j] for j in texts],
+            "labels": [columns[j] for j in labels if self.labels],
+            "group": [columns[j] for j in groups],
+            "separator": separator,
+        }
         chosen = {"text": texts, "labels": labels, "id": ids, "group": groups}
         found = [
             f"{role} from {listed(columns[j] for j in js)}" for role, js in chosen.items() if js
@@ -119,7 +140,7 @@ class Reader:
 
         def labels_of(cells: list[Any]) -> list[str]:
             if not as_flags:
-                names = (n for j in labels for n in parse_labels(cells[j], self.label_separator))
+                names = (n for j in labels for n in parse_labels(cells[j], separator))
                 return list(dict.fromkeys(names))
             flags = [as_flag(cells[j]) for j in labels]
             if None in flags:
@@ -157,7 +178,7 @@ class Reader:
         for k, blank in ((1, list), (2, str), (3, str)):
             absent = all(value is None for value in fields[k])
             fields[k] = None if absent else [blank() if v is None else v for v in fields[k]]
-        _point_out_case(fields[1] or [])
+        point_out_lookalikes(sorted({name for row in fields[1] or [] for name in row}))
         return Documents(*fields)
 
 
@@ -223,12 +244,3 @@ def _within_limit(text: str) -> str:
     if len(text) > MAX_CHARACTERS:
         raise ValueError(f"the text is longer than the limit of {MAX_CHARACTERS:,} characters.")
     return text
-
-
-def _point_out_case(label_lists: list[list[str]]) -> None:
-    spellings = defaultdict(list)
-    for name in dict.fromkeys(itertools.chain.from_iterable(label_lists)):
-        spellings[name.casefold()].append(name)
-    clashes = [" and ".join(map(repr, names)) for names in spellings.values() if len(names) > 1]
-    if clashes:
-        warn(f"Some labels differ only in case, and are kept apart: {'; '.join(clashes[:10])}.")

@@ -55,7 +55,7 @@ class TextModel(ClassifierMixin, BaseEstimator):
     def predict(self, X: Any) -> Any:
         """The labels with probability above one half, in the form that `fit` was given."""
         present = self.decision_function(X) > 0
-        return self.coding_.decode(present)
+        return self.coding_.decode(present, like=X)
 
     def score(self, X: Any, y: Any) -> float:
         """The share of texts whose label-set is exactly right."""

@@ -156,7 +156,7 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
                 "nearest code word found. Set max_labels, or use design='or'."
             )
         if self.single_ is None:
-            return self.coding_.decode(bits)
+            return self.coding_.decode(bits, like=X)
         return self.single_[self._decode(self._bit_margins(X), _class_scores).argmax(axis=1)]
 
     def decision_function(self, X: Any) -> Floats:
@@ -251,6 +251,8 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
         first = X[:1] if isinstance(X, list | tuple) else [X] if isinstance(X, str) else []
         if getattr(X, "ndim", 0) == 1 and not sparse.issparse(X):
             first = list(X[:1])
+        elif getattr(X, "shape", ())[1:] == (1,) and not sparse.issparse(X):
+            first = list(np.asarray(X)[:1, 0])
         if reset and any(isinstance(value, str) for value in first):
             return check_texts(X)
         return validate_data(

@@ -13,8 +13,10 @@ import numpy as np
 from joblib import Parallel, delayed
 from scipy import sparse
 from scipy.special import logit
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
+from sklearn.decomposition import TruncatedSVD
 from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
 
 from .._base.checks import Bits, Floats
 from .base import TextModel, folds, generator, reseeded
@@ -62,6 +64,7 @@ class ColumnModels:
     jointly: bool = True  # offer it all the columns at once
     prefer_margins: bool = False
     features: NgramFeatures | None = None
+    reducer: Any = None
     front: Any = None  # a pipeline's steps before the last, if they are shared
     fitted: list[Any] = field(default_factory=list)
     varying: Any = None
@@ -72,6 +75,11 @@ class ColumnModels:
         if isinstance(X, list) and _wants_numbers(self.estimator):
             self.features = NgramFeatures()
             X = self.features.fit_transform(X, min_texts=1 + (len(X) >= 200))
+            if not get_tags(self.estimator).input_tags.sparse:  # such as LDA
+                self.reducer = TruncatedSVD(
+                    min(200, len(bits) // 4 + 1, X.shape[1]), random_state=0
+                )
+                X = self.reducer.fit_transform(X)
         self._fit(X, bits)
         logits = np.full(bits.shape, np.nan)
         for fold in folds(len(bits), 5, rng) if rng else []:
@@ -102,7 +110,8 @@ class ColumnModels:
 
     def _logits(self, X: Any) -> Floats:
         X = self.features.transform(X) if self.features else X
-        X = X if self.front is None else self.front.transform(X)
+        for step in (self.reducer, self.front):
+            X = X if step is None else step.transform(X)
         logits = np.tile(self.constants, (len(X) if isinstance(X, list) else X.shape[0], 1))
         parts = [_raw_logits(one, X, self.prefer_margins) for one in self.fitted]
         if len(parts) == len(self.varying):
@@ -119,7 +128,11 @@ class ColumnModels:
 def _fit_one(estimator: Any, X: Any, column: Bits) -> Any:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Only one sample available")
-        return clone(estimator).fit(X, column)
+        needs_matrix = (
+            isinstance(estimator, BaseEstimator)
+            and not get_tags(estimator).target_tags.single_output
+        )
+        return clone(estimator).fit(X, column[:, None] if needs_matrix else column)
 
 
 class EstimatorText(TextModel):

@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from .._base.checks import MAX_LABELS, Bits, Ints, listed
+from .._base.checks import MAX_LABELS, Bits, Ints, listed, warn
 
 # %% auto #0
-__all__ = ['column_names', 'column_order', 'LabelCoding']
+__all__ = ['column_names', 'column_order', 'point_out_lookalikes', 'LabelCoding']
 
 # %% ../../nbs/02_text/01_label_sets.ipynb #5
 def column_names(table: Any) -> list[Any] | None:
@@ -37,6 +37,27 @@ def column_order(names: list[Any], wanted: list[Any], what: str) -> list[int]:
     if missing:
         raise ValueError(f"{what} has no column {listed(missing)}; it has {listed(names)}.")
     return [position[name] for name in wanted]
+
+
+def point_out_lookalikes(names: Iterable[Any]) -> None:
+    """Warn of labels that differ only in case or spaces."""
+    spellings: dict[str, list[Any]] = {}
+    for name in names:
+        spellings.setdefault(str(name).strip().casefold(), []).append(name)
+    clashes = [" and ".join(map(repr, alike)) for alike in spellings.values() if len(alike) > 1]
+    if clashes:
+        warn(
+            f"Labels that differ only in case or spaces are kept apart: {'; '.join(clashes[:10])}."
+        )
+
+
+def _unwrapped(labels: Any) -> Any:
+    """A pandas column of lists, or a frame with just such a column, as a plain list."""
+    if hasattr(labels, "columns") and labels.shape[1] == 1 and len(labels):
+        labels = labels if np.isscalar(labels.iloc[0, 0]) else labels.iloc[:, 0]
+    return (
+        list(labels) if getattr(labels, "ndim", 0) == 1 and not sparse.issparse(labels) else labels
+    )
 
 
 def _form_of(labels: Any) -> str:
@@ -66,6 +87,8 @@ def _name_rows(labels: Any) -> list[set[Any]]:
         for name in names:
             if not isinstance(name, str | numbers.Integral):
                 raise TypeError(f"labels[{i}] holds {name!r:.40}; a label is a string or integer.")
+        if "" in names:
+            raise ValueError(f"labels[{i}] holds an empty name; use [] for no labels.")
         rows.append(set(names))
     return rows
 
@@ -96,10 +119,12 @@ class LabelCoding:
     @classmethod
     def learn(cls, labels: Any) -> LabelCoding:
         """The coding of `labels`: names in sorted order, or columns as they stand."""
+        labels = _unwrapped(labels)
         form = _form_of(labels)
         if form == "names":
             names = set().union(*_name_rows(labels))
             classes = sorted(names, key=lambda name: (isinstance(name, str), name))
+            point_out_lookalikes(classes)
         else:
             classes = column_names(labels) or list(range(np.shape(labels)[1]))
         if not 0 < len(classes) <= MAX_LABELS:
@@ -108,9 +133,8 @@ class LabelCoding:
 
     def encode(self, labels: Any) -> tuple[Bits, Ints]:
         """Multi-hot rows, and the number of foreign labels in each."""
-        form = _form_of(labels)
-        numbered = self.form == "names" and not isinstance(self.classes[0], str)
-        if form == "names" or (numbered and isinstance(labels, list)):
+        labels = _unwrapped(labels)
+        if self._are_names(labels):
             return self._encode_names(_name_rows(labels))
         bits, names = _bit_matrix(labels), column_names(labels)
         if names and self.classes != list(range(len(self.classes))):
@@ -120,7 +144,27 @@ class LabelCoding:
             raise ValueError(f"labels has {bits.shape[1]} columns; expected {len(self.classes)}.")
         return bits, np.zeros(len(bits), int)
 
+    def _are_names(self, labels: Any) -> bool:
+        """Lists of 0 and 1 may be bits or numbered labels; what was learned settles it."""
+        if not isinstance(labels, list | tuple):
+            return _form_of(labels) == "names"
+        if _form_of(labels) == "names":
+            one_column = self.form != "names" and len(self.classes) == 1
+            return not (one_column and labels and all(row in ([0], [1]) for row in labels))
+        numbered = self.form == "names" and not isinstance(self.classes[0], str)
+        return numbered and all(len(set(row)) == len(row) for row in labels)
+
     def _encode_names(self, rows: list[set[Any]]) -> tuple[Bits, Ints]:
+        given = set().union(*rows)
+        if (
+            given
+            and not {*map(type, given)} & {*map(type, self.classes)}
+            and not given & {*self.classes}
+        ):
+            raise ValueError(
+                f"Got labels such as {listed(given, 3)}, but the model's are "
+                f"{listed(self.classes, 3)}."
+            )
         column = {name: j for j, name in enumerate(self.classes)}
         bits = np.zeros((len(rows), len(column)), bool)
         for i, row in enumerate(rows):
@@ -134,12 +178,13 @@ class LabelCoding:
             rows[i].append(self.classes[j])
         return rows
 
-    def decode(self, bits: Bits) -> Any:
-        """Multi-hot rows in the user's own form."""
+    def decode(self, bits: Bits, like: Any = None) -> Any:
+        """Multi-hot rows in the user's own form. A data frame takes the index of `like`."""
         if self.form == "names":
             return self.names(bits)
         if self.form == "frame":
             import pandas as pd
 
-            return pd.DataFrame(bits.astype(int), columns=self.classes)
+            index = like.index if hasattr(like, "iloc") else None
+            return pd.DataFrame(bits.astype(int), index, self.classes)
         return sparse.csr_matrix(bits, dtype=int) if self.form == "sparse" else bits.astype(int)
