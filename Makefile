@@ -26,6 +26,7 @@ lint: .venv/dev
 docs: .venv/dev
 	@command -v quarto > /dev/null || { echo "make docs needs Quarto on PATH."; exit 1; }
 	$(BIN)/nbdev_docs
+	$(BIN)/python -m scripts.offline_site
 
 check-site: .venv/dev
 	$(BIN)/pytest -q -m site tests/test_site.py

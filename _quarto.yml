@@ -10,9 +10,10 @@ format:
     toc: true
     code-overflow: scroll
     grid:
-      sidebar-width: 290px
-      body-width: 900px
-      margin-width: 220px
+      sidebar-width: 240px
+      body-width: 880px
+      margin-width: 170px
+      gutter-width: 1.2rem
 
 website:
   title: conformal_text

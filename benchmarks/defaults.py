@@ -6,12 +6,18 @@ from typing import Any
 from benchmarks.corpora import NAMES, corpus
 from benchmarks.fitted import default, judge
 from conformal_text import ConformalTextClassifier, MahalanobisMeasure, PowerMeasure
+from conformal_text._app.reproduce_conformal import SIZE_LEVELS
 
 
 def run() -> Any:
     found: dict[str, Any] = {"corpora": {}, "measures": {}}
     for name in NAMES:
         found["corpora"][name] = [judge(default(name, seed), corpus(name)[1]) for seed in range(5)]
+    for seed, result in enumerate(found["corpora"]["R20"]):
+        sets = (
+            default("R20", seed).predict_sets(corpus("R20")[1].texts, e) for e in SIZE_LEVELS[:7]
+        )
+        result["curve"] = [each.sizes.mean() for each in sets]
     for name in ("R20", "R90"):
         train, test = corpus(name)
         found["measures"][name] = {"LikelihoodMeasure": found["corpora"][name][0]}

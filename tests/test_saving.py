@@ -110,6 +110,12 @@ def pickled_array(manifest, parts):
     parts["parts/0.npy"] = content.getvalue()
 
 
+def endless_classes(manifest, parts):
+    calibration = manifest["model"]["state"]["predictor_"]["state"]["calibrated_"]["state"]
+    np.save(content := io.BytesIO(), np.full(9, 10**6))
+    parts[calibration["calibration"]["state"]["classes"]["npy"]] = content.getvalue()
+
+
 @pytest.mark.parametrize(
     ("edit", "sign", "message"),
     [
@@ -120,6 +126,7 @@ def pickled_array(manifest, parts):
         (lambda m, _: m["model"]["state"].update(predict=1), True, "not a stored attribute"),
         (lambda _, parts: parts.pop("parts/1.npy"), True, "damaged"),
         (pickled_array, True, "damaged"),
+        (endless_classes, True, "damaged.*more classes"),
     ],
 )
 def test_bad_files_are_refused(edit, sign, message):

@@ -19,7 +19,7 @@ from typing import IO, TYPE_CHECKING, Any
 import numpy as np
 
 from .. import __version__
-from .._base.checks import listed
+from .._base.checks import collected_warnings, listed
 from .._base.files import check_unpacked, whole_or_nothing
 
 if TYPE_CHECKING:
@@ -250,7 +250,11 @@ def load(path: str | os.PathLike[str], *, trusted: Sequence[str] = ()) -> Confor
     with _opened(path, "The model" if hasattr(path, "read") else str(path)) as (archive, manifest):
         classifier: ConformalTextClassifier = _decode(manifest["model"], archive, trusted)
         groups = summary(classifier)["groups"]
-        classifier.predict_forced(["a trial"], groups=groups and groups[:1])
+        predictor, outputs = classifier.predictor_, classifier._outputs(["a trial"])
+        with collected_warnings():
+            predictor.predict_forced(outputs, groups=groups and groups[:1])
+            predictor.route(outputs, 0.5, 0.5)
+            predictor.predict_labels(outputs, 0.5)
     return classifier
 
 

@@ -105,6 +105,8 @@ class Calibration:
 
     @property
     def n_classes(self) -> int:
+        if not 0 <= self.classes[-1] < len(self.classes):
+            raise ValueError("There are more classes of sizes than sizes.")
         return int(self.classes[-1]) + 1
 
     def _cells(self, groups: Ints, sizes: Ints) -> Ints:
