@@ -1,7 +1,8 @@
 """The default classifier beside MAPIE, as means over seeds 0 to 4 on the standard test parts. Both
 get the same calibration documents and the same probabilities: for routing, that of the best
 label-set; for recall, those of `predict_proba`. MAPIE's binary controller gets 400 thresholds at
-quantiles of the training folds' probabilities, as ours does, or else its default grid."""
+quantiles of the training folds' probabilities, as ours does, or else its default grid, and keeps its
+default correction."""
 
 import warnings
 from typing import Any

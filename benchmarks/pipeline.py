@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from joblib.externals.loky import get_reusable_executor
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline, make_union
@@ -43,7 +44,9 @@ def _peer() -> dict[str, float]:
     )
     peer = make_pipeline(features, OneVsRestClassifier(LinearSVC(C=0.5), n_jobs=-1))
     labels = MultiLabelBinarizer().fit_transform(documents.labels)
-    return _timed(lambda: peer.fit(documents.texts, labels), peer.predict)
+    found = _timed(lambda: peer.fit(documents.texts, labels), peer.predict)
+    get_reusable_executor().shutdown()  # or this process waits minutes for its idle workers
+    return found
 
 
 def _ours() -> dict[str, float]:
