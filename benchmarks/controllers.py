@@ -1,8 +1,7 @@
 """The default classifier beside MAPIE, as means over seeds 0 to 4 on the standard test parts. Both
 get the same calibration documents and the same probabilities: for routing, that of the best
 label-set; for recall, those of `predict_proba`. MAPIE's binary controller gets 400 thresholds at
-quantiles of the training folds' probabilities, as ours does, or else its default grid, and keeps its
-default correction."""
+quantiles of the training folds' probabilities, as ours does, or else its default grid."""
 
 import warnings
 from typing import Any
