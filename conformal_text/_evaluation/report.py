@@ -31,7 +31,7 @@ body { font: 16px/1.5 system-ui, sans-serif; max-width: 52rem; margin: auto; pad
 h2 { margin-top: 2.2rem; } img { max-width: 100%; } .scroll { overflow-x: auto; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: .3rem .7rem; border-bottom: 1px solid #ddd; text-align: right; }
-th:first-child, td:first-child { text-align: left; }
+td { white-space: nowrap; } th:first-child, td:first-child { text-align: left; }
 .warning { background: #fff4e0; border-left: 4px solid #d55e00; padding: .6rem 1rem; }
 .mistakes li { margin-bottom: 1rem; overflow-wrap: anywhere; }
 .text { color: #444; display: block; }
