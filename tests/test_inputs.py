@@ -1,6 +1,7 @@
 """Wrong input gets a clear error, and awkward input works."""
 
 import json
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -182,3 +183,22 @@ def test_lists_of_bits_and_pandas_columns():
     assert (
         calibrated(P, pd.DataFrame(Y, columns=list("abc"))).predict(frame).index.equals(frame.index)
     )
+
+
+def test_results_keep_a_pandas_index(classifier, test):
+    texts = pd.Series(test.texts).sample(40, random_state=0)
+    rows = pd.DataFrame(P).sample(40, random_state=0)
+    for predictor, documents in ((classifier, texts), (calibrated(), rows)):
+        route = partial(predictor.route, max_error=0.6)
+        for ask in (predictor.predict_forced, predictor.predict_sets, route):
+            result, expected = ask(documents), ask(documents.to_numpy()).to_frame()
+            assert expected.index.tolist() == list(range(40))
+            pd.testing.assert_frame_equal(result.to_frame(), expected.set_axis(documents.index))
+            assert repr(result).splitlines()[2].split()[0] == str(documents.index[0])
+
+
+def test_a_recall_out_of_reach_has_no_figures():
+    evaluation = LabelSetPredictor().fit(P, Y).calibrate(P[:50], Y[:50]).evaluate(P, Y, 0.2)
+    assert evaluation.recall.mean_length.isna().tolist() == [False, False, False, True]
+    assert "out of reach" in repr(evaluation)
+    assert evaluation.to_dict()["recall"][3]["recall"] is None

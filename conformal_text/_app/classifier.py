@@ -165,7 +165,7 @@ class ConformalTextClassifier(ClassifierMixin, BaseEstimator):
 
     def predict_forced(self, texts: Any, *, groups: Any = None) -> ForcedPrediction:
         """The best label-set of each text, with its confidence and credibility."""
-        return self._predictor.predict_forced(self._outputs(texts), groups=groups)
+        return self._predictor.predict_forced(self._outputs(texts), groups=groups)._like(texts)
 
     def p_values(self, texts: Any, labels: Any, *, groups: Any = None) -> Floats:
         """The p-value of the label-set given for each text."""
@@ -176,11 +176,12 @@ class ConformalTextClassifier(ClassifierMixin, BaseEstimator):
     ) -> PredictionSets:
         """Sets of label-sets that miss the truth with probability at most `significance`."""
         check_level(significance, "significance")
-        return self._predictor.predict_sets(self._outputs(texts), significance, groups=groups)
+        sets = self._predictor.predict_sets(self._outputs(texts), significance, groups=groups)
+        return sets._like(texts)
 
     def route(self, texts: Any, max_error: float = 0.02, confidence: float = 0.9) -> Routing:
         """Accept texts so that, with this `confidence`, at most `max_error` of them are wrong."""
-        return self._predictor.route(self._outputs(texts), max_error, confidence)
+        return self._predictor.route(self._outputs(texts), max_error, confidence)._like(texts)
 
     def predict_labels(self, texts: Any, min_recall: float = 0.95) -> list[list[Any]]:
         """A list of labels per text, likeliest first, with this expected recall or more."""

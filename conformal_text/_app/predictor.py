@@ -149,7 +149,7 @@ class LabelSetPredictor(BaseEstimator):
     def predict_forced(self, probabilities: Any, *, groups: Any = None) -> ForcedPrediction:
         """The best label-set of each document, with its confidence and credibility."""
         batch = self._batch(probabilities, groups)
-        return batch.forced(batch.best())
+        return batch.forced(batch.best())._like(probabilities)
 
     def p_values(self, probabilities: Any, labels: Any, *, groups: Any = None) -> Floats:
         """The p-value of the label-set given for each document."""
@@ -161,7 +161,7 @@ class LabelSetPredictor(BaseEstimator):
     ) -> PredictionSets:
         """Sets of label-sets that miss the truth with probability at most `significance`."""
         significance = check_level(significance, "significance")
-        return PredictionSets(self._batch(probabilities, groups), significance)
+        return PredictionSets(self._batch(probabilities, groups), significance)._like(probabilities)
 
     def route(
         self, probabilities: Any, max_error: float = 0.02, confidence: float = 0.9
@@ -172,7 +172,8 @@ class LabelSetPredictor(BaseEstimator):
         place = router.certify(*levels)
         if place is None:
             warn(router.advice(*levels))
-        return Routing(router.accepts(best.doubt, place), self.coding_.names(best.bits), *levels)
+        accepted, labels = router.accepts(best.doubt, place), self.coding_.names(best.bits)
+        return Routing(accepted, labels, *levels)._like(probabilities)
 
     def predict_labels(self, probabilities: Any, min_recall: float = 0.95) -> list[list[Any]]:
         """A list of labels per document, likeliest first, with this expected recall or more."""
@@ -277,7 +278,8 @@ class LabelSetPredictor(BaseEstimator):
         drift, best = self._drift(batch, labels, signals)
         if drift.drifted:
             warn(drift._title() + ".")
-        return evaluate(batch, best, labels, levels, self._calibrated().router, drift)
+        known, priority = self._calibrated(), priorities(self.predict_proba(batch.outputs))
+        return evaluate(batch, best, labels, levels, known.router, (known.recall, priority), drift)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "measure_")

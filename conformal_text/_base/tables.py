@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import html
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 # %% auto #0
 __all__ = ['frame', 'Tabular', 'text_table']
@@ -23,8 +23,19 @@ def frame(**columns: Any) -> Any:
 class Tabular:
     """A result that shows the start of its own table."""
 
+    _index: Any = None
+
     def to_frame(self) -> Any:
         raise NotImplementedError
+
+    def _like(self, documents: Any) -> Self:
+        """Take the index of `documents`, if they have one."""
+        self._index = documents.index if hasattr(documents, "iloc") else None
+        return self
+
+    def _frame(self, **columns: Any) -> Any:
+        table = frame(**columns)
+        return table if self._index is None else table.set_axis(self._index[: len(table)])
 
     def _title(self) -> str:
         return type(self).__name__

@@ -13,7 +13,7 @@ import numpy as np
 
 from .._base.checks import Bits, Floats, Ints
 from .._base.kernels import in_threads
-from .._base.tables import Tabular, frame
+from .._base.tables import Tabular
 from .measures import Measure, scores_for
 from .mondrian import Calibration
 from .outputs import Outputs
@@ -95,7 +95,9 @@ class ForcedPrediction(Tabular):
 
     def to_frame(self) -> Any:
         """A pandas data frame with a row per document."""
-        return frame(labels=self.labels, confidence=self.confidence, credibility=self.credibility)
+        return self._frame(
+            labels=self.labels, confidence=self.confidence, credibility=self.credibility
+        )
 
 
 @dataclass

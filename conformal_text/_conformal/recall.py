@@ -37,10 +37,14 @@ class RecallCurve:
         order = np.argsort(values, kind="stable")
         return cls(values[order], np.cumsum(weights[order]), int(np.sum(sizes > 0)))
 
+    def missable(self, min_recall: float) -> int:
+        """How many entries may be missed; 0 if not even a list of every label would do."""
+        allowed = (1 - min_recall) * (self.n + 1) - 1 + 1e-9
+        return int(np.searchsorted(self.losses, allowed, side="right"))
+
     def threshold(self, min_recall: float) -> float:
         """The highest priority from which labels must be listed."""
-        allowed = (1 - min_recall) * (self.n + 1) - 1 + 1e-9
-        missable = int(np.searchsorted(self.losses, allowed, side="right"))
+        missable = self.missable(min_recall)
         if missable == 0:
             needed = int(np.ceil((1 + self.losses[0]) / (1 - min_recall) - 1e-9)) - 1
             unknown = " with no more unknown labels among them" if self.losses[0] else ""

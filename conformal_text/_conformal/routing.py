@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import bdtr
 
 from .._base.checks import Bits, Floats, Ints
-from .._base.tables import Tabular, frame
+from .._base.tables import Tabular
 
 # %% auto #0
 __all__ = ['Router', 'Routing']
@@ -108,7 +108,7 @@ class Routing(Tabular):
 
     def to_frame(self) -> Any:
         """A pandas data frame with a row per document."""
-        return frame(accepted=self.accepted, labels=self.labels)
+        return self._frame(accepted=self.accepted, labels=self.labels)
 
     def _title(self) -> str:
         return (

@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from .._base.checks import Bits, Floats, Ints, check_count, check_same_length, warn
-from .._base.tables import Tabular, frame
+from .._base.tables import Tabular
 from .forced import Batch
 from .._theory.queries import BUDGET, Scores, count_label_sets, label_sets_of
 
@@ -70,7 +70,7 @@ class PredictionSets(Tabular):
 
     def to_frame(self) -> Any:
         """A pandas data frame with a row per document, and the best ten members of each set."""
-        return frame(
+        return self._frame(
             size=self.sizes,
             truncated=self.truncated,
             certain=self.certain,
@@ -99,7 +99,7 @@ class PredictionSets(Tabular):
     def _head(self) -> Any:
         head = PredictionSets.__new__(PredictionSets)
         vars(head).update(significance=self.significance, _thresholds=self._thresholds[:10])
-        head._batch = self._batch.first(10)
+        head._batch, head._index = self._batch.first(10), self._index
         return head.to_frame().drop(columns="members")
 
     def _limits(self, rows: Any) -> Floats:

@@ -13,10 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from .._base.checks import Bits, Ints, collected_warnings
+from .._base.checks import Bits, Floats, Ints, collected_warnings
 from .._base.tables import frame
 from .._conformal.drift import DriftReport
 from .._conformal.forced import Batch, Best
+from .._conformal.recall import RecallCurve
 from .._conformal.routing import Router
 from .._conformal.sets import PredictionSets
 from .criteria import forced_criteria, interval, p_value_criteria
@@ -37,6 +38,7 @@ class Evaluation:
       that chance allows, mean size N, median size, and the shares empty, single and truncated.
     - `by_label`, `by_cardinality`, `by_group`: data frames of coverage at each significance.
     - `routing`: a data frame of the share accepted and its error, by `max_error`.
+    - `recall`: a data frame of the lists' mean length, recall and precision, by `min_recall`.
     - `curves`: data frames behind the plots: "errors" by significance, and "trade_off".
     - `mistakes`: a data frame of the wrong predictions that the model doubted least.
     - `drift`: the `DriftReport`. `notes`: warnings that arose.
@@ -49,6 +51,7 @@ class Evaluation:
     by_cardinality: Any
     by_group: Any
     routing: Any
+    recall: Any
     curves: dict[str, Any]
     mistakes: Any
     drift: DriftReport
@@ -69,7 +72,7 @@ class Evaluation:
 
     def to_dict(self) -> dict[str, Any]:
         """Everything but the curves, as values that JSON can hold; None for an undefined one."""
-        names = "sets", "by_label", "by_cardinality", "by_group", "routing", "mistakes"
+        names = "sets", "by_label", "by_cardinality", "by_group", "routing", "recall", "mistakes"
         tables = {name: getattr(self, name).astype(object) for name in names}
         return {
             "n_documents": self.n_documents,
@@ -99,7 +102,58 @@ class Evaluation:
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(as_text(self))}</pre>"
 
-# %% ../../nbs/05_evaluation/02_evaluation.ipynb #6
+# %% ../../nbs/05_evaluation/02_evaluation.ipynb #7
+def _set_row(batch: Batch, level: float, errors: int) -> dict[str, float]:
+    sets, n = PredictionSets(batch, level), len(batch.outputs)
+    low, high = interval(errors, n)
+    chance = error_law(len(batch.calibration.scores), n, level).ppf([0.025, 0.975]) / n
+    return {
+        "significance": level,
+        "error": errors / n,
+        "error_low": low,
+        "error_high": high,
+        "chance_low": chance[0],
+        "chance_high": chance[1],
+        "N": float(sets.sizes.mean()),
+        "median_size": float(np.median(sets.sizes)),
+        "empty": float(np.mean(sets.sizes == 0)),
+        "single": float(np.mean(sets.sizes == 1)),
+        "truncated": float(sets.truncated.mean()),
+    }
+
+
+def _coverage(title: str, names: list[Any], belongs: Bits, covered: dict[str, Bits]) -> Any:
+    counts = belongs.sum(axis=0)
+    divisor = np.where(counts > 0, counts, np.nan)
+    shares = {column: belongs[inside].sum(axis=0) / divisor for column, inside in covered.items()}
+    return frame(**{title: names}, documents=counts, **shares)
+
+# %% ../../nbs/05_evaluation/02_evaluation.ipynb #9
+def _routing(router: Router, best: Best, wrong: Bits) -> Any:
+    rows = []
+    for max_error in (0.01, 0.02, 0.05, 0.1, 0.2):
+        accepted = router.accepts(best.doubt, router.certify(max_error, 0.9))
+        errors, n = int(wrong[accepted].sum()), int(accepted.sum())
+        observed = (errors / n, *interval(errors, n)) if n else (np.nan,) * 3
+        rows.append((max_error, accepted.mean(), *observed))
+    names = "max_error", "accepted", "error", "error_low", "error_high"
+    return frame(**dict(zip(names, zip(*rows, strict=True), strict=True)))
+
+
+def _recall(curve: RecallCurve, priority: Floats, truth: Bits, sizes: Ints) -> Any:
+    levels = 0.8, 0.9, 0.95, 0.99
+    length, recall, precision = np.full((3, len(levels)), np.nan)
+    for k, min_recall in enumerate(levels):
+        if curve.missable(min_recall):
+            listed = priority >= curve.threshold(min_recall)
+            found, length[k] = (listed & truth).sum(axis=1), listed.sum(axis=1).mean()
+            if sizes.any():
+                recall[k] = np.mean(found[sizes > 0] / sizes[sizes > 0])
+            if listed.any():
+                precision[k] = found.sum() / listed.sum()
+    return frame(min_recall=levels, mean_length=length, recall=recall, precision=precision)
+
+# %% ../../nbs/05_evaluation/02_evaluation.ipynb #10
 _CURVE = np.round(np.concatenate([np.arange(0, 0.2, 0.005), np.arange(0.2, 1.01, 0.02)]), 3)
 
 
@@ -109,9 +163,13 @@ def evaluate(
     labels: Any,
     levels: Sequence[float],
     router: Router,
+    recall: tuple[RecallCurve, Floats],
     drift: DriftReport,
 ) -> Evaluation:
-    """Judge the predictions for `batch` against the true `labels`."""
+    """Judge the predictions for `batch` against the true `labels`.
+
+    `recall` is the calibrated curve, and the priorities of these documents' labels.
+    """
     truth, foreign = batch.coding.encode(labels)
     forced, p = batch.forced(best), batch.p_values(truth, foreign)
     wrong = (best.bits != truth).any(axis=1) | (foreign > 0)
@@ -138,6 +196,7 @@ def evaluate(
         _coverage("labels", kinds.tolist(), sizes[:, None] == kinds, covered),
         _coverage("group", [groups[g] for g in present], batch.groups[:, None] == present, covered),
         _routing(router, best, wrong),
+        _recall(*recall, truth, sizes),
         {
             "errors": frame(significance=_CURVE, error=[np.mean(p <= level) for level in _CURVE]),
             "trade_off": frame(
@@ -161,40 +220,3 @@ def _true_names(batch: Batch, labels: Any, truth: Bits, foreign: Ints, rows: Int
         own = type(batch.coding).learn(labels)
         names = own.names(own.encode(labels)[0][rows])
     return names
-
-
-def _set_row(batch: Batch, level: float, errors: int) -> dict[str, float]:
-    sets, n = PredictionSets(batch, level), len(batch.outputs)
-    low, high = interval(errors, n)
-    chance = error_law(len(batch.calibration.scores), n, level).ppf([0.025, 0.975]) / n
-    return {
-        "significance": level,
-        "error": errors / n,
-        "error_low": low,
-        "error_high": high,
-        "chance_low": chance[0],
-        "chance_high": chance[1],
-        "N": float(sets.sizes.mean()),
-        "median_size": float(np.median(sets.sizes)),
-        "empty": float(np.mean(sets.sizes == 0)),
-        "single": float(np.mean(sets.sizes == 1)),
-        "truncated": float(sets.truncated.mean()),
-    }
-
-
-def _coverage(title: str, names: list[Any], belongs: Bits, covered: dict[str, Bits]) -> Any:
-    counts = belongs.sum(axis=0)
-    divisor = np.where(counts > 0, counts, np.nan)
-    shares = {column: belongs[inside].sum(axis=0) / divisor for column, inside in covered.items()}
-    return frame(**{title: names}, documents=counts, **shares)
-
-
-def _routing(router: Router, best: Best, wrong: Bits) -> Any:
-    rows = []
-    for max_error in (0.01, 0.02, 0.05, 0.1, 0.2):
-        accepted = router.accepts(best.doubt, router.certify(max_error, 0.9))
-        errors, n = int(wrong[accepted].sum()), int(accepted.sum())
-        observed = (errors / n, *interval(errors, n)) if n else (np.nan,) * 3
-        rows.append((max_error, accepted.mean(), *observed))
-    names = "max_error", "accepted", "error", "error_low", "error_high"
-    return frame(**dict(zip(names, zip(*rows, strict=True), strict=True)))

@@ -48,7 +48,7 @@ td { white-space: nowrap; } th:first-child, td:first-child { text-align: left; }
 {% for alt, image in plots.get(name, []) %}
 <p><img alt="{{ alt }}" src="data:image/png;base64,{{ image }}"></p>
 {% endfor %}{% endif %}{% endmacro %}
-{{ show("routing") }}{{ show("sets") }}
+{{ show("routing") }}{{ show("recall") }}{{ show("sets") }}
 <h2>The worst mistakes</h2>
 <p>The wrong answers that the model doubted least. Check whether their labels are right.</p>
 <ol class="mistakes">{% for row in mistakes %}<li>

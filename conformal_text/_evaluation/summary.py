@@ -37,7 +37,7 @@ def _with_interval(row: Any) -> str:
         return "-"
     return f"{row.error:.1%} ({row.error_low:.1%} to {row.error_high:.1%})"
 
-# %% ../../nbs/05_evaluation/03_summary.ipynb #5
+# %% ../../nbs/05_evaluation/03_summary.ipynb #6
 def sections(evaluation: Any) -> dict[str, Section]:
     """The tables of an `Evaluation`."""
     found, cut = evaluation.criteria, evaluation.criteria["S_truncated"]
@@ -67,6 +67,15 @@ def sections(evaluation: Any) -> dict[str, Section]:
         [f"{row.max_error:.0%}", percent(row.accepted), _with_interval(row)]
         for row in evaluation.routing.itertuples()
     ]
+    recall = [
+        [
+            f"{row.min_recall:.0%}",
+            "out of reach" if np.isnan(row.mean_length) else amount(row.mean_length),
+            percent(row.recall),
+            percent(row.precision),
+        ]
+        for row in evaluation.recall.itertuples()
+    ]
     tables = {
         "criteria": Section(
             "Best label-set",
@@ -90,6 +99,14 @@ def sections(evaluation: Any) -> dict[str, Section]:
             "to a person. The last column is the error actually found among those filed.",
             [["max error", "accepted", "error (95% interval)"], *routing],
         ),
+        "recall": Section(
+            "Lists of suggested labels",
+            "Choose the share of a document's true labels that its list should hold, on average. "
+            "Recall is the share that the lists did hold, and precision the share of suggestions "
+            "that were right. A level is out of reach if there are too few calibration documents "
+            "for it, or too many of them have labels that the model lacks.",
+            [["min recall", "labels listed", "recall", "precision"], *recall],
+        ),
     }
     for name, noun in [("cardinality", "number of labels"), ("group", "group"), ("label", "label")]:
         table = getattr(evaluation, f"by_{name}")
@@ -106,7 +123,7 @@ def sections(evaluation: Any) -> dict[str, Section]:
             tables[name] = Section(f"Coverage by {noun}", reading, [header, *rows])
     return tables
 
-
+# %% ../../nbs/05_evaluation/03_summary.ipynb #8
 def as_text(evaluation: Any) -> str:
     """The tables for a terminal. Of the labels it shows the five worst covered."""
     tables = sections(evaluation)
