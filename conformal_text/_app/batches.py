@@ -23,6 +23,18 @@ __all__ = ['DriftSample', 'Questions']
 _BATCH, _BATCH_CHARACTERS, _SAMPLE = 2000, 4_000_000, 2000
 
 
+def _batched(records: Iterable[Record]) -> Iterator[list[Record]]:
+    batch, characters = [], 0
+    for record in records:
+        batch.append(record)
+        characters += len(record.text)
+        if len(batch) == _BATCH or characters > _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+# %% ../../nbs/06_application/11_batches.ipynb #8
 class DriftSample:
     """A uniform sample of the documents seen: their outputs and signals."""
 
@@ -50,7 +62,7 @@ class DriftSample:
             if report.drifted:
                 warn(report._title() + ".")
 
-
+# %% ../../nbs/06_application/11_batches.ipynb #11
 @dataclass
 class Questions:
     """What to find out about each document."""
@@ -110,15 +122,3 @@ class Questions:
                 for members in sets.top(self.max_members)
             ],
         }
-
-
-def _batched(records: Iterable[Record]) -> Iterator[list[Record]]:
-    batch, characters = [], 0
-    for record in records:
-        batch.append(record)
-        characters += len(record.text)
-        if len(batch) == _BATCH or characters > _BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch

@@ -34,9 +34,27 @@ from .._text.label_sets import LabelCoding
 from .._text.vocabulary import Vocabulary
 
 # %% auto #0
-__all__ = ['ConformalTextClassifier', 'split']
+__all__ = ['split', 'ConformalTextClassifier']
 
 # %% ../../nbs/06_application/02_classifier.ipynb #5
+def split(n: int, calibration_size: float, rng: np.random.Generator) -> list[Any]:
+    """The rows of the proper-training part and of the calibration part."""
+    share = check_level(calibration_size, "calibration_size")
+    if n < 4:
+        raise ValueError(f"Training and calibrating need at least 4 documents; got {n}.")
+    return np.split(rng.permutation(n), [n - int(np.clip(round(share * n), 1, n - 3))])
+
+# %% ../../nbs/06_application/02_classifier.ipynb #8
+def _fingerprints(texts: list[str]) -> Any:
+    return np.array([zlib.crc32(text.encode(errors="replace")) for text in texts], np.uint32)
+
+
+def _takes_bits(model: Any, measure: Measure) -> bool:
+    return isinstance(model, ECOCClassifier) and isinstance(measure, ECOCMeasure)
+
+# %% ../../nbs/06_application/02_classifier.ipynb #9
+#| code-fold: true
+#| code-summary: ConformalTextClassifier in full
 class ConformalTextClassifier(ClassifierMixin, BaseEstimator):
     """Multi-label text classification with error guarantees.
 
@@ -243,19 +261,3 @@ class ConformalTextClassifier(ClassifierMixin, BaseEstimator):
         tags.classifier_tags.multi_label = tags.input_tags.string = True
         tags.estimator_type = None  # or scikit-learn tries to stratify, and refuses lists of names
         return tags
-
-
-def split(n: int, calibration_size: float, rng: np.random.Generator) -> list[Any]:
-    """The rows of the proper-training part and of the calibration part."""
-    share = check_level(calibration_size, "calibration_size")
-    if n < 4:
-        raise ValueError(f"Training and calibrating need at least 4 documents; got {n}.")
-    return np.split(rng.permutation(n), [n - int(np.clip(round(share * n), 1, n - 3))])
-
-
-def _fingerprints(texts: list[str]) -> Any:
-    return np.array([zlib.crc32(text.encode(errors="replace")) for text in texts], np.uint32)
-
-
-def _takes_bits(model: Any, measure: Measure) -> bool:
-    return isinstance(model, ECOCClassifier) and isinstance(measure, ECOCMeasure)

@@ -34,7 +34,7 @@ class _ModelPlugin:
         source: Any = io.BytesIO(self.content)  # in a thread, so that the worker keeps answering
         self.classifier = await asyncio.to_thread(load, source, trusted=self.trusted)
 
-
+# %% ../../nbs/06_application/12_cluster.ipynb #6
 def _answer_partition(
     job: tuple[str, Reader, Questions, Path], part: Path, target: Path, number: int
 ) -> tuple[int, dict[str, Any], list[str]]:
@@ -52,7 +52,7 @@ def _answer_partition(
         write_answers(str(target), target.suffix[1:], questions.columns, batches())
     return sum(counts), sample.parts, messages
 
-
+# %% ../../nbs/06_application/12_cluster.ipynb #8
 def predict_on_cluster(
     address: str,
     model: tuple[str, list[str]],

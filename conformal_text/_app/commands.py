@@ -38,7 +38,7 @@ def check_output(output: str, *inputs: str) -> None:
                 f"Writing {output} would change the input {source}; choose another name."
             )
 
-
+# %% ../../nbs/06_application/16_commands.ipynb #8
 def build_classifier(
     model: str, measure: str, options: dict[str, Any], settings: Sequence[str], **general: Any
 ) -> ConformalTextClassifier:
@@ -70,7 +70,7 @@ def build_classifier(
         classifier.set_params(**{name.replace(".", "__"): value})
     return classifier
 
-
+# %% ../../nbs/06_application/16_commands.ipynb #11
 def train(classifier: ConformalTextClassifier, file: str, output: str, reader: Reader) -> Any:
     check_writable(output)
     check_output(output, file)
@@ -84,6 +84,18 @@ def train(classifier: ConformalTextClassifier, file: str, output: str, reader: R
     classifier.save(output)
     log.info(f"Saved {output}.")
     return summary(classifier)
+
+# %% ../../nbs/06_application/16_commands.ipynb #13
+def _labelled(classifier: ConformalTextClassifier, file: str, reader: Reader) -> tuple[Any, ...]:
+    """A file's labels are strings, but a model from Python may have numbers for names."""
+    reader.usual = classifier.columns_
+    documents = reader.documents(file, need_labels=True)
+    own = {str(name): name for name in classifier.classes_}
+    unknown = sorted({name for row in documents.labels or [] for name in row} - set(own))
+    if unknown:
+        warn(f"The model does not know the labels {listed(unknown)}; they count as misses.")
+    labels = [{own.get(name, name) for name in row} for row in documents.labels or []]
+    return documents.texts, labels, documents.groups
 
 
 def calibrate(model: str, file: str, output: str | None, reader: Reader, trusted: Any) -> Any:
@@ -112,7 +124,7 @@ def evaluate(
         log.info(f"Saved {report}.")
     return evaluation
 
-
+# %% ../../nbs/06_application/16_commands.ipynb #15
 def predict(
     model: str,
     file: str,
@@ -151,15 +163,3 @@ def predict(
             write_answers(output, str(form), questions.columns, batches())
     log.info(f"Answered {sum(done):,} documents" + ("." if output == "-" else f" in {output}."))
     sample.warn_of_drift(classifier)
-
-# %% ../../nbs/06_application/16_commands.ipynb #6
-def _labelled(classifier: ConformalTextClassifier, file: str, reader: Reader) -> tuple[Any, ...]:
-    """A file's labels are strings, but a model from Python may have numbers for names."""
-    reader.usual = classifier.columns_
-    documents = reader.documents(file, need_labels=True)
-    own = {str(name): name for name in classifier.classes_}
-    unknown = sorted({name for row in documents.labels or [] for name in row} - set(own))
-    if unknown:
-        warn(f"The model does not know the labels {listed(unknown)}; they count as misses.")
-    labels = [{own.get(name, name) for name in row} for row in documents.labels or []]
-    return documents.texts, labels, documents.groups

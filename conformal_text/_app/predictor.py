@@ -43,9 +43,6 @@ from .._theory.queries import barred_sizes
 __all__ = ['LEVELS', 'Calibrated', 'LabelSetPredictor']
 
 # %% ../../nbs/06_application/01_predictor.ipynb #5
-LEVELS = (0.01, 0.05, 0.1, 0.2)
-
-
 @dataclass
 class Calibrated:
     """All that is kept of the calibration documents."""
@@ -55,7 +52,31 @@ class Calibrated:
     recall: RecallCurve
     signals: dict[str, Floats]
 
+
+def _signals(best: Best, scores: Floats | None, bits: Bits | None) -> dict[str, Floats]:
+    signals = {
+        "the model's doubt": best.doubt,
+        "the number of labels predicted": best.bits.sum(axis=1),
+        "which labels are predicted": label_counts(best.bits),
+    }
+    if scores is not None:
+        signals |= {"the true labels' scores": scores, "which labels are true": label_counts(bits)}
+    return signals
+
 # %% ../../nbs/06_application/01_predictor.ipynb #6
+LEVELS = (0.01, 0.05, 0.1, 0.2)
+_IN_SAMPLE = (
+    "so they look in-sample. The guarantee holds, but sets may be larger than they need be. "
+    "Give fit out-of-sample probabilities, as from sklearn's cross_val_predict."
+)
+
+
+def _mistaken(outputs: Outputs, bits: Bits) -> Bits:
+    return np.asarray(((outputs.values[:, : bits.shape[1]] > 0.5) != bits).any(axis=1))
+
+# %% ../../nbs/06_application/01_predictor.ipynb #8
+#| code-fold: true
+#| code-summary: LabelSetPredictor in full
 class LabelSetPredictor(BaseEstimator):
     """Conformal prediction over label-sets, from any model's per-label probabilities.
 
@@ -333,24 +354,3 @@ class LabelSetPredictor(BaseEstimator):
             seed = self.seed_, zlib.crc32(outputs.values.tobytes())
             tau -= np.random.default_rng(seed).random(len(outputs))
         return Batch(self.measure_, outputs, self.barred_, self.coding_, calibration, numbers, tau)
-
-# %% ../../nbs/06_application/01_predictor.ipynb #7
-_IN_SAMPLE = (
-    "so they look in-sample. The guarantee holds, but sets may be larger than they need be. "
-    "Give fit out-of-sample probabilities, as from sklearn's cross_val_predict."
-)
-
-
-def _mistaken(outputs: Outputs, bits: Bits) -> Bits:
-    return np.asarray(((outputs.values[:, : bits.shape[1]] > 0.5) != bits).any(axis=1))
-
-
-def _signals(best: Best, scores: Floats | None, bits: Bits | None) -> dict[str, Floats]:
-    signals = {
-        "the model's doubt": best.doubt,
-        "the number of labels predicted": best.bits.sum(axis=1),
-        "which labels are predicted": label_counts(best.bits),
-    }
-    if scores is not None:
-        signals |= {"the true labels' scores": scores, "which labels are true": label_counts(bits)}
-    return signals

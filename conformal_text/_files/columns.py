@@ -13,8 +13,8 @@ from .._base.checks import listed
 from .delimited import plain_name
 
 # %% auto #0
-__all__ = ['TEXT_NAMES', 'LABEL_NAMES', 'USUAL_NAMES', 'as_flag', 'named_columns', 'text_column', 'label_columns', 'id_column',
-           'holds_flags']
+__all__ = ['TEXT_NAMES', 'LABEL_NAMES', 'USUAL_NAMES', 'as_flag', 'named_columns', 'text_column', 'label_columns', 'holds_flags',
+           'id_column']
 
 # %% ../../nbs/06_application/07_columns.ipynb #5
 _TEXTS = "texts body content contents message document doc comment commenttext description review"
@@ -25,6 +25,10 @@ USUAL_NAMES = TEXT_NAMES | LABEL_NAMES | {"text", "labels", "label", "id"}
 _YES, _NO = {"1", "true", "yes", "y", "x", "✓"}, {"", "0", "false", "no", "n"}
 
 
+def _called(columns: list[str], names: set[str]) -> list[int]:
+    return [j for j, column in enumerate(columns) if plain_name(column) in names]
+
+
 def as_flag(cell: Any) -> bool | None:
     """True or False for a cell such as 1, 0, yes or a blank; None for anything else."""
     word = "" if cell is None or cell != cell else str(cell).strip().casefold()
@@ -32,7 +36,7 @@ def as_flag(cell: Any) -> bool | None:
         word = word[0]
     return True if word in _YES else False if word in _NO else None
 
-# %% ../../nbs/06_application/07_columns.ipynb #6
+# %% ../../nbs/06_application/07_columns.ipynb #7
 def named_columns(columns: list[str], names: str | Sequence[str], flag: str) -> list[int]:
     """The places of the columns that a user named, by name or by number from 1."""
     if isinstance(names, str | int):
@@ -52,7 +56,7 @@ def named_columns(columns: list[str], names: str | Sequence[str], flag: str) -> 
         places += found
     return places
 
-
+# %% ../../nbs/06_application/07_columns.ipynb #10
 def text_column(columns: list[str], sample: list[list[Any]]) -> int:
     found = _called(columns, {"text"}) or _called(columns, TEXT_NAMES)
     words = [
@@ -71,7 +75,7 @@ def text_column(columns: list[str], sample: list[list[Any]]) -> int:
         )
     return found[0]
 
-
+# %% ../../nbs/06_application/07_columns.ipynb #13
 def label_columns(columns: list[str], rows: list[list[Any]], taken: set[int]) -> list[int]:
     free = [j for j in range(len(columns)) if j not in taken]
     found = [j for j in _called(columns, {"labels", "label"}) if j in free]
@@ -88,17 +92,13 @@ def label_columns(columns: list[str], rows: list[list[Any]], taken: set[int]) ->
     return found or usual or (flags if several else numbered)
 
 
-def id_column(columns: list[str], taken: set[int]) -> list[int]:
-    ending = [j for j, name in enumerate(columns) if re.search(r"[\W_](?i:id)$|[a-z]I[dD]$", name)]
-    found = [j for j in _called(columns, {"id"}) or ending if j not in taken]
-    return found if len(found) == 1 else []
-
-
 def holds_flags(rows: list[list[Any]], j: int) -> bool:
     """Whether a column is one of 0s and 1s. A few odd cells are errors, to be named later."""
     filled = [as_flag(row[j]) for row in rows if row[j] is not None and row[j] != ""]
     return filled.count(None) <= len(filled) / 4
 
 
-def _called(columns: list[str], names: set[str]) -> list[int]:
-    return [j for j, column in enumerate(columns) if plain_name(column) in names]
+def id_column(columns: list[str], taken: set[int]) -> list[int]:
+    ending = [j for j, name in enumerate(columns) if re.search(r"[\W_](?i:id)$|[a-z]I[dD]$", name)]
+    found = [j for j in _called(columns, {"id"}) or ending if j not in taken]
+    return found if len(found) == 1 else []

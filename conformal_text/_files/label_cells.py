@@ -15,32 +15,23 @@ from typing import Any
 from .._base.checks import warn
 
 # %% auto #0
-__all__ = ['parse_labels', 'check_label_column', 'format_labels', 'as_text']
+__all__ = ['as_text', 'parse_labels', 'check_label_column', 'format_labels']
 
 # %% ../../nbs/06_application/04_label_cells.ipynb #5
-_SEPARATORS = ",;|"
+def as_text(cell: Any) -> str:
+    """A cell of any file form, as the text that a person would see in it."""
+    if isinstance(cell, str):
+        return cell.strip().strip("\ufeff\u200b").replace("\r\n", "\n")
+    if isinstance(cell, list | tuple | dict):
+        raise ValueError(f"{cell!r:.60} is a {type(cell).__name__}, where plain text belongs.")
+    if isinstance(cell, bytes):
+        return cell.decode().strip()
+    if isinstance(cell, float):
+        return "" if cell != cell else repr(cell).removesuffix(".0")
+    return "" if cell is None else str(cell).removesuffix(" 00:00:00")
+
+# %% ../../nbs/06_application/04_label_cells.ipynb #8
 _ITEM = re.compile(r"""\s*("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|[^,"'\[\]{}]++)\s*,?""", re.S)
-
-
-def parse_labels(cell: Any, separator: str | None = None) -> list[str]:
-    """The distinct labels in a cell, in their order."""
-    if isinstance(cell, list | tuple):
-        names = [as_text(item) for item in cell]
-    else:
-        text = re.sub(r"\bnp\.\w+\(('[^']*'|\"[^\"]*\"|[\d.]+)\)|^set\(\)$", r"\1", as_text(cell))
-        names = _split(text, separator) if (listed := _as_list(text)) is None else listed
-    tidy = (unicodedata.normalize("NFC", " ".join(name.split())) for name in names)
-    return list(dict.fromkeys(name for name in tidy if name))
-
-
-def _split(text: str, separator: str | None) -> list[str]:
-    used = [separator] if separator else [mark for mark in _SEPARATORS if mark in text]
-    if len(used) > 1:
-        raise ValueError(
-            f"the labels {text!r:.60} hold both {used[0]!r} and {used[1]!r}. "
-            "Say which separates them with --label-separator."
-        )
-    return [name for line in text.split("\n") for name in line.split(used[0] if used else ",")]
 
 
 def _as_list(text: str) -> list[str] | None:
@@ -66,6 +57,42 @@ def _as_list(text: str) -> list[str] | None:
     return items
 
 
+def _unquoted(item: str) -> str:
+    if item[0] not in "\"'":
+        return "" if item.strip() in ("null", "None") else item
+    for read in (json.loads, ast.literal_eval):
+        try:
+            with warnings.catch_warnings(action="ignore"):  # about unknown escapes
+                return str(read(item))
+        except (ValueError, SyntaxError):
+            continue
+    return item[1:-1]
+
+# %% ../../nbs/06_application/04_label_cells.ipynb #11
+_SEPARATORS = ",;|"
+
+
+def parse_labels(cell: Any, separator: str | None = None) -> list[str]:
+    """The distinct labels in a cell, in their order."""
+    if isinstance(cell, list | tuple):
+        names = [as_text(item) for item in cell]
+    else:
+        text = re.sub(r"\bnp\.\w+\(('[^']*'|\"[^\"]*\"|[\d.]+)\)|^set\(\)$", r"\1", as_text(cell))
+        names = _split(text, separator) if (listed := _as_list(text)) is None else listed
+    tidy = (unicodedata.normalize("NFC", " ".join(name.split())) for name in names)
+    return list(dict.fromkeys(name for name in tidy if name))
+
+
+def _split(text: str, separator: str | None) -> list[str]:
+    used = [separator] if separator else [mark for mark in _SEPARATORS if mark in text]
+    if len(used) > 1:
+        raise ValueError(
+            f"the labels {text!r:.60} hold both {used[0]!r} and {used[1]!r}. "
+            "Say which separates them with --label-separator."
+        )
+    return [name for line in text.split("\n") for name in line.split(used[0] if used else ",")]
+
+# %% ../../nbs/06_application/04_label_cells.ipynb #14
 def check_label_column(cells: list[tuple[str, Any]], separator: str | None) -> None:
     """Look for what no single cell can show. Each cell comes with its place."""
     bits = re.compile(r"""[\[(]?(?:["']?[01](?:\.0*)?["']?[,\s]*+){3,}+[\])]?""")
@@ -90,35 +117,10 @@ def check_label_column(cells: list[tuple[str, Any]], separator: str | None) -> N
             "If commas belong to the labels' names, use --label-separator."
         )
 
-
+# %% ../../nbs/06_application/04_label_cells.ipynb #17
 def format_labels(names: list[Any]) -> str:
     """One cell that `parse_labels` reads back as `names`."""
     plain = [str(name) for name in names]
     if any(re.search(r"""[,;|\n]|^[\[({]""", name) for name in plain):
         return json.dumps(plain, ensure_ascii=False)
     return "; ".join(plain)
-
-# %% ../../nbs/06_application/04_label_cells.ipynb #6
-def as_text(cell: Any) -> str:
-    """A cell of any file form, as the text that a person would see in it."""
-    if isinstance(cell, str):
-        return cell.strip().strip("\ufeff\u200b").replace("\r\n", "\n")
-    if isinstance(cell, list | tuple | dict):
-        raise ValueError(f"{cell!r:.60} is a {type(cell).__name__}, where plain text belongs.")
-    if isinstance(cell, bytes):
-        return cell.decode().strip()
-    if isinstance(cell, float):
-        return "" if cell != cell else repr(cell).removesuffix(".0")
-    return "" if cell is None else str(cell).removesuffix(" 00:00:00")
-
-
-def _unquoted(item: str) -> str:
-    if item[0] not in "\"'":
-        return "" if item.strip() in ("null", "None") else item
-    for read in (json.loads, ast.literal_eval):
-        try:
-            with warnings.catch_warnings(action="ignore"):  # about unknown escapes
-                return str(read(item))
-        except (ValueError, SyntaxError):
-            continue
-    return item[1:-1]

@@ -32,7 +32,7 @@ from .._text.documents import Documents
 from .._text.label_sets import point_out_lookalikes
 
 # %% auto #0
-__all__ = ['Record', 'Reader', 'read_documents', 'partitions']
+__all__ = ['Record', 'partitions', 'Reader', 'read_documents']
 
 # %% ../../nbs/06_application/08_reading.ipynb #5
 class Record(NamedTuple):
@@ -42,6 +42,80 @@ class Record(NamedTuple):
     group: str | None
 
 
+@dataclass
+class _Layout:
+    """The places of the columns in each role."""
+
+    columns: list[str]
+    texts: list[int]
+    labels: list[int]
+    ids: list[int]
+    groups: list[int]
+    as_flags: bool = False
+    separator: str | None = None
+
+    def record(self, cells: list[Any]) -> Record:
+        if all(cells[j] is MISSING for j in self.texts):
+            raise ValueError(f"there is no key {self.columns[self.texts[0]]!r}.")
+        cells = _filled(cells)
+        return Record(
+            _within_limit("\n\n".join(filter(None, (as_text(cells[j]) for j in self.texts)))),
+            self._labels(cells) if self.labels else None,
+            as_text(cells[self.ids[0]]) if self.ids else None,
+            ", ".join(as_text(cells[j]) for j in self.groups) if self.groups else None,
+        )
+
+    def _labels(self, cells: list[Any]) -> list[str]:
+        if not self.as_flags:
+            names = (name for j in self.labels for name in parse_labels(cells[j], self.separator))
+            return list(dict.fromkeys(names))
+        flags = [as_flag(cells[j]) for j in self.labels]
+        if None in flags:
+            j = self.labels[flags.index(None)]
+            raise ValueError(f"the column {self.columns[j]!r} has {cells[j]!r:.40}, not 0 or 1.")
+        return self.names([j for j, flag in zip(self.labels, flags, strict=True) if flag])
+
+    def names(self, places: list[int]) -> list[str]:
+        return [self.columns[j] for j in places]
+
+    def describe(self, unused: bool) -> str:
+        roles = {"text": self.texts, "labels": self.labels, "id": self.ids, "group": self.groups}
+        found = [f"{role} from {listed(self.names(js))}" for role, js in roles.items() if js]
+        rest = self.names(sorted(set(range(len(self.columns))).difference(*roles.values())))
+        return f"Taking {'; '.join(found)}." + (
+            f" Not used: {listed(rest)}." if unused and rest else ""
+        )
+
+
+def _filled(cells: list[Any]) -> list[Any]:
+    return [None if cell is MISSING else cell for cell in cells]
+
+
+def _within_limit(text: str) -> str:
+    if len(text) > MAX_CHARACTERS:
+        raise ValueError(f"the text is longer than the limit of {MAX_CHARACTERS:,} characters.")
+    return text
+
+# %% ../../nbs/06_application/08_reading.ipynb #8
+def partitions(folder: str) -> list[Path]:
+    """The files of a partitioned table, or nothing if `folder` is not one."""
+    files = [file for file in _visible_files(folder) if not file.name.startswith("_")]
+    kinds = ".parquet", ".jsonl", ".ndjson", ".json", ".part"
+    is_table = all(file.name.lower().removesuffix(".gz").endswith(kinds) for file in files)
+    return files if is_table else []
+
+
+def _visible_files(folder: str) -> list[Path]:
+    def order(path: Path) -> list[Any]:  # part.2 comes before part.10
+        return [int(s) if k % 2 else s for k, s in enumerate(re.split(r"(\d+)", path.as_posix()))]
+
+    found = (path.relative_to(folder) for path in Path(folder).rglob("*") if path.is_file())
+    clutter = re.compile(r"(^|/)(\.|__MACOSX|Thumbs\.db$|desktop\.ini$)")
+    return [
+        folder / path for path in sorted(found, key=order) if not clutter.search(path.as_posix())
+    ]
+
+# %% ../../nbs/06_application/08_reading.ipynb #11
 @dataclass
 class Reader:
     """How to read files; the fields are the arguments of `read_documents`."""
@@ -97,12 +171,27 @@ class Reader:
                 yield from self._rows(table, with_labels)
 
     def _rows(self, table: Table, with_labels: bool) -> Iterator[Record]:
-        columns, start = (
-            table.columns,
-            list(itertools.islice(table.rows, None if with_labels else 200)),
-        )
-        sample = [[None if cell is MISSING else cell for cell in cells] for _, cells in start]
+        start = list(itertools.islice(table.rows, None if with_labels else 200))
+        layout = self._layout(table.columns, [_filled(cells) for _, cells in start], with_labels)
+        if len(layout.labels) == 1:
+            column = [(place, cells[layout.labels[0]]) for place, cells in start]
+            check_label_column(column, layout.separator)
+        self.columns = table.columns
+        self.chosen = {
+            "text": layout.names(layout.texts),
+            "labels": layout.names(layout.labels) if self.labels else [],
+            "group": layout.names(layout.groups),
+            "separator": layout.separator,
+        }
+        log.info(layout.describe(unused=with_labels))
+        for place, cells in itertools.chain(start, table.rows):
+            try:
+                record = layout.record(cells)
+            except ValueError as error:
+                raise ValueError(f"{place}: {error}") from None
+            yield record
 
+    def _layout(self, columns: list[str], sample: list[list[Any]], with_labels: bool) -> _Layout:
         def named(names: Any, flag: str) -> list[int]:
             usual = self.usual.get(flag[2:], [])
             if names is None and {*map(plain_name, usual)} <= {*map(plain_name, columns)}:
@@ -114,54 +203,14 @@ class Reader:
         texts = named(self.text, "--text") or [text_column(columns, sample[:1000])]
         groups = named(self.group, "--group")
         labels = named(self.labels, "--labels") if with_labels else []
-        separator = self.label_separator or self.usual.get("separator")
         ids = named(self.id, "--id") or id_column(columns, {*texts, *labels})
         if with_labels and not labels:
             labels = label_columns(columns, sample, {*texts, *ids, *groups})
         as_flags = len(labels) > 1 and any(
             holds_flags(sample, j) and any(as_flag(row[j]) for row in sample) for j in labels
         )
-        if len(labels) == 1:
-            check_label_column([(place, row[labels[0]]) for place, row in start], separator)
-        self.columns = columns
-        self.chosen = {
-            "text": [columns[j] for j in texts],
-            "labels": [columns[j] for j in labels if self.labels],
-            "group": [columns[j] for j in groups],
-            "separator": separator,
-        }
-        chosen = {"text": texts, "labels": labels, "id": ids, "group": groups}
-        found = [
-            f"{role} from {listed(columns[j] for j in js)}" for role, js in chosen.items() if js
-        ]
-        unused = [c for j, c in enumerate(columns) if j not in {*texts, *labels, *ids, *groups}]
-        rest = f" Not used: {listed(unused)}." if unused and with_labels else ""
-        log.info(f"Taking {'; '.join(found)}.{rest}")
-
-        def labels_of(cells: list[Any]) -> list[str]:
-            if not as_flags:
-                names = (n for j in labels for n in parse_labels(cells[j], separator))
-                return list(dict.fromkeys(names))
-            flags = [as_flag(cells[j]) for j in labels]
-            if None in flags:
-                j = labels[flags.index(None)]
-                raise ValueError(f"the column {columns[j]!r} has {cells[j]!r:.40}, not 0 or 1.")
-            return [columns[j] for j, flag in zip(labels, flags, strict=True) if flag]
-
-        for place, cells in itertools.chain(start, table.rows):
-            try:
-                if all(cells[j] is MISSING for j in texts):
-                    raise ValueError(f"there is no key {columns[texts[0]]!r}.")
-                cells = [None if cell is MISSING else cell for cell in cells]
-                record = Record(
-                    _within_limit("\n\n".join(filter(None, (as_text(cells[j]) for j in texts)))),
-                    labels_of(cells) if labels else None,
-                    as_text(cells[ids[0]]) if ids else None,
-                    ", ".join(as_text(cells[j]) for j in groups) if groups else None,
-                )
-            except ValueError as error:
-                raise ValueError(f"{place}: {error}") from None
-            yield record
+        separator = self.label_separator or self.usual.get("separator")
+        return _Layout(columns, texts, labels, ids, groups, as_flags, separator)
 
     def documents(self, path: str, need_labels: bool = False) -> Documents:
         """All the documents at once."""
@@ -181,7 +230,7 @@ class Reader:
         point_out_lookalikes(sorted({name for row in fields[1] or [] for name in row}))
         return Documents(*fields)
 
-
+# %% ../../nbs/06_application/08_reading.ipynb #13
 def read_documents(
     path: str | os.PathLike[str],
     text: str | Sequence[str] | None = None,
@@ -208,26 +257,7 @@ def read_documents(
     reader = Reader(text, labels, id, group, label_separator, header, encoding, sheet)
     return reader.documents(os.fspath(path))
 
-# %% ../../nbs/06_application/08_reading.ipynb #6
-def partitions(folder: str) -> list[Path]:
-    """The files of a partitioned table, or nothing if `folder` is not one."""
-    files = [file for file in _visible_files(folder) if not file.name.startswith("_")]
-    kinds = ".parquet", ".jsonl", ".ndjson", ".json", ".part"
-    is_table = all(file.name.lower().removesuffix(".gz").endswith(kinds) for file in files)
-    return files if is_table else []
-
-
-def _visible_files(folder: str) -> list[Path]:
-    def order(path: Path) -> list[Any]:  # part.2 comes before part.10
-        return [int(s) if k % 2 else s for k, s in enumerate(re.split(r"(\d+)", path.as_posix()))]
-
-    found = (path.relative_to(folder) for path in Path(folder).rglob("*") if path.is_file())
-    clutter = re.compile(r"(^|/)(\.|__MACOSX|Thumbs\.db$|desktop\.ini$)")
-    return [
-        folder / path for path in sorted(found, key=order) if not clutter.search(path.as_posix())
-    ]
-
-
+# %% ../../nbs/06_application/08_reading.ipynb #14
 def _shown(path: str) -> str:
     return "standard input" if path == "-" else path
 
@@ -238,9 +268,3 @@ def _errors_in(path: str) -> Iterator[None]:
         yield
     except ValueError as error:
         raise ValueError(f"{_shown(path)}: {error}") from None
-
-
-def _within_limit(text: str) -> str:
-    if len(text) > MAX_CHARACTERS:
-        raise ValueError(f"the text is longer than the limit of {MAX_CHARACTERS:,} characters.")
-    return text

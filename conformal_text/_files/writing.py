@@ -38,6 +38,11 @@ def _inert(value: Any) -> Any:
     runs = isinstance(value, str) and re.match(r"[\t\r]|\s*(?![-+]?[\d.]+\Z)[-=+@＝＋－＠]", value)
     return f"'{value}" if runs else value
 
+# %% ../../nbs/06_application/09_writing.ipynb #8
+def _encodable(text: str) -> str:
+    """JSON can hold half of a surrogate pair, which no other form can."""
+    return text.encode(errors="backslashreplace").decode()
+
 
 def _jsonl(file: IO[bytes], columns: list[str], batches: Batches) -> None:
     encode = json.JSONEncoder(ensure_ascii=False).encode
@@ -51,7 +56,7 @@ def _csv(file: IO[bytes], columns: list[str], batches: Batches, delimiter: str =
     for rows in batches:
         writer.writerows([_inert(_flat(name, row[name])) for name in columns] for row in rows)
 
-
+# %% ../../nbs/06_application/09_writing.ipynb #10
 def _xlsx(file: IO[bytes], columns: list[str], batches: Batches) -> None:
     import xlsxwriter
 
@@ -76,7 +81,7 @@ def _xlsx(file: IO[bytes], columns: list[str], batches: Batches) -> None:
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None
 
-
+# %% ../../nbs/06_application/09_writing.ipynb #12
 def _parquet(file: IO[bytes], columns: list[str], batches: Batches) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
@@ -96,12 +101,7 @@ def _parquet(file: IO[bytes], columns: list[str], batches: Batches) -> None:
                 row.update({name: _encodable(row[name]) for name in ("id", "text") if name in row})
             writer.write_table(pa.Table.from_pylist(rows, schema))
 
-# %% ../../nbs/06_application/09_writing.ipynb #6
-def _encodable(text: str) -> str:
-    """JSON can hold half of a surrogate pair, which no other form can."""
-    return text.encode(errors="backslashreplace").decode()
-
-
+# %% ../../nbs/06_application/09_writing.ipynb #14
 _WRITERS: dict[str, Any] = {
     "jsonl": _jsonl,
     "csv": _csv,

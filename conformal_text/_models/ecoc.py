@@ -75,7 +75,9 @@ def _label_margins(search: Search) -> Floats:
     far = scores[:, 0] + 1e3  # a cap may leave no rival at all
     return np.asarray(np.minimum(without, far) - np.minimum(with_it, far))
 
-# %% ../../nbs/03_models/07_ecoc.ipynb #8
+# %% ../../nbs/03_models/07_ecoc.ipynb #9
+#| code-fold: true
+#| code-summary: ECOCClassifier in full
 class ECOCClassifier(ClassifierMixin, BaseEstimator):
     """Multi-label classification by error-correcting output codes, on numbers or on texts.
 
@@ -264,7 +266,7 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
         tags.classifier_tags.multi_label = tags.input_tags.sparse = True
         return tags
 
-# %% ../../nbs/03_models/07_ecoc.ipynb #9
+# %% ../../nbs/03_models/07_ecoc.ipynb #10
 def _class_scores(search: Search) -> Floats:
     """The log-likelihood of each label-set with exactly one label."""
     docs, eye = np.arange(search.n_docs), np.eye(search.n_labels, dtype=bool)

@@ -134,7 +134,7 @@ def _fit_one(estimator: Any, X: Any, column: Bits) -> Any:
         )
         return clone(estimator).fit(X, column[:, None] if needs_matrix else column)
 
-
+# %% ../../nbs/03_models/10_estimators.ipynb #10
 class EstimatorText(TextModel):
     """A user's estimator as a text model. Margins are scaled to log-odds on folds."""
 
