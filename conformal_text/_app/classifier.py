@@ -53,8 +53,6 @@ def _takes_bits(model: Any, measure: Measure) -> bool:
     return isinstance(model, ECOCClassifier) and isinstance(measure, ECOCMeasure)
 
 # %% ../../nbs/06_application/02_classifier.ipynb #9
-#| code-fold: true
-#| code-summary: ConformalTextClassifier in full
 class ConformalTextClassifier(ClassifierMixin, BaseEstimator):
     """Multi-label text classification with error guarantees.
 

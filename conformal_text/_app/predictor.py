@@ -75,8 +75,6 @@ def _mistaken(outputs: Outputs, bits: Bits) -> Bits:
     return np.asarray(((outputs.values[:, : bits.shape[1]] > 0.5) != bits).any(axis=1))
 
 # %% ../../nbs/06_application/01_predictor.ipynb #8
-#| code-fold: true
-#| code-summary: LabelSetPredictor in full
 class LabelSetPredictor(BaseEstimator):
     """Conformal prediction over label-sets, from any model's per-label probabilities.
 

@@ -76,8 +76,6 @@ def _label_margins(search: Search) -> Floats:
     return np.asarray(np.minimum(without, far) - np.minimum(with_it, far))
 
 # %% ../../nbs/03_models/07_ecoc.ipynb #9
-#| code-fold: true
-#| code-summary: ECOCClassifier in full
 class ECOCClassifier(ClassifierMixin, BaseEstimator):
     """Multi-label classification by error-correcting output codes, on numbers or on texts.
 
