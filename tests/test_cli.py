@@ -104,12 +104,22 @@ def test_calibrate_groups_and_info():
     frame = pd.read_csv("recent.csv")
     frame.assign(team=["a", "b"] * 100).to_csv("recent.csv", index=False)
     before = load("model.ctm").predict_proba(["refund"])
-    run("calibrate model.ctm recent.csv --group team")
+    assert "--output" in run("calibrate model.ctm recent.csv", 2).stderr
+    run("calibrate model.ctm recent.csv --group team -o model.ctm")
     (info,) = rows_of("info model.ctm --json")
     assert (info["calibration_documents"], info["groups"]) == (200, ["a", "b"])
     assert (load("model.ctm").predict_proba(["refund"]) == before).all()
     assert "--group" in run("predict model.ctm new.csv", 1).stderr
     assert len(rows_of("predict model.ctm recent.csv")) == 200
+
+
+def test_likely_slips_are_pointed_out():
+    assert "give both" in run("predict model.ctm new.csv --confidence 0.9", 2).stderr
+    with pytest.warns(ConformalWarning, match="ask for 0.05"):
+        run("predict model.ctm new.csv --significance 0.95")
+    pd.read_csv("recent.csv").head(5).to_csv("few.csv", index=False)
+    with pytest.warns(ConformalWarning, match="5 calibration documents replace 360"):
+        run("calibrate model.ctm few.csv -o other.ctm")
 
 
 def test_a_model_remembers_its_columns():

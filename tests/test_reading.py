@@ -172,7 +172,7 @@ def test_tabs_with_no_quoting_and_no_header(tmp_path):
         ("a.parquet", FORMS["lists.parquet"][:-30], "cannot be read as a Parquet"),
         ("a.csv", "text,labels\n" + "x" * 10_000_002 + ",a\n", "line 2.*10,000,000 characters"),
     ],
-    ids=lambda value: str(value)[:25],
+    ids=lambda value: value[:25] if isinstance(value, str) else "bytes",  # gzip holds the time
 )
 def test_refusals_name_the_cause_and_the_place(tmp_path, name, content, message):
     with pytest.raises(ValueError, match=message):
@@ -215,3 +215,36 @@ def test_any_cell_is_parsed_or_clearly_refused_and_labels_survive_a_round_trip()
             parsed += 1
             assert parse_labels(format_labels(names)) == names
     assert parsed > 10_000
+
+
+def test_label_columns_that_continue_an_unnumbered_one(tmp_path):
+    found = read(tmp_path, "a.csv", "text,label,label2,label3\nfoo bar,a,b,c\nbaz,d,,\n")
+    assert found.labels == [["a", "b", "c"], ["d"]]
+
+
+def test_columns_by_number(tmp_path):
+    found = read(tmp_path, "a.csv", as_csv(table()[1:]), header=False, id=1, text=2, labels=[3])
+    assert found == CLEAN
+
+
+def test_a_folder_of_spreadsheets_is_one_table(tmp_path):
+    header, *rows = table()
+    (tmp_path / "1.csv").write_text(as_csv([header, *rows[:4]]), encoding="utf-8")
+    (tmp_path / "2.xlsx").write_bytes(as_xlsx([header, *rows[4:]]))
+    assert read_documents(tmp_path) == CLEAN
+
+
+def test_a_sheet_reads_as_it_is_shown(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet, two_places = book.add_worksheet(), book.add_format({"num_format": "0.00"})
+        sheet.merge_range("A1:B2", "Tickets")
+        sheet.write_column("A3", ["text", "late", "lost", "thanks", "dent", "odd"])
+        sheet.write("B3", "labels")
+        sheet.merge_range("B4:B5", 1.1, two_places)
+        sheet.write("B7", 1.125, two_places)
+        sheet.write_formula("B8", "=NA()", None, "#N/A")
+    with pytest.warns(ConformalWarning) as caught:
+        labels = read_documents(tmp_path / "a.xlsx").labels
+    assert labels == [["1.10"], ["1.10"], [], ["1.125"], ["#N/A"]]
+    merged, error = (str(warning.message) for warning in caught)
+    assert "merged" in merged and "row 5" in merged and "#N/A" in error and "row 8" in error

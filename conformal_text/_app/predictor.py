@@ -180,6 +180,11 @@ class LabelSetPredictor(BaseEstimator):
     ) -> PredictionSets:
         """Sets of label-sets that miss the truth with probability at most `significance`."""
         significance = check_level(significance, "significance")
+        if significance >= 0.75:
+            warn(
+                f"A significance of {significance:g} lets {significance:.0%} of sets be wrong. "
+                f"For sets that are right that often, ask for {1 - significance:g}."
+            )
         return PredictionSets(self._batch(probabilities, groups), significance)._like(probabilities)
 
     def route(

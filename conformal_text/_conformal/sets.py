@@ -71,7 +71,7 @@ class PredictionSets(Tabular):
     def to_frame(self) -> Any:
         """A pandas data frame with a row per document, and the best ten members of each set."""
         return self._frame(
-            size=self.sizes,
+            set_size=self.sizes,
             truncated=self.truncated,
             certain=self.certain,
             possible=self.possible,

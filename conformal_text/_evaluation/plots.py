@@ -26,6 +26,8 @@ def plot_sizes(axes: Any, curves: Mapping[str, tuple[Any, Any]]) -> None:
         axes.plot(levels, sizes, label=name, markersize=4)
     axes.set_yscale("log")
     axes.yaxis.set_major_formatter("{x:g}")
+    low, high = axes.get_ylim()  # a short range has too few powers of ten to read it by
+    axes.yaxis.set_minor_formatter("{x:g}" if high < 10 * low else "")
     if len(curves) > 1:
         axes.legend()
 

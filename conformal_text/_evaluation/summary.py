@@ -81,15 +81,23 @@ def sections(evaluation: Any) -> dict[str, Section]:
             "Best label-set",
             "Accuracy is the share of documents with every label right. F1 gives credit for "
             "partly right answers: micro over all labels together, macro with rare labels "
-            "counting as much as common ones. The rest judge the p-values.",
+            "counting as much as common ones. The rest judge the p-values. S and OF are sums "
+            "over every possible label-set, so they are huge when there are many labels.",
             [["criterion", "value"], *criteria],
         ),
         "sets": Section(
             "Prediction sets",
             "A set lists every combination of labels that cannot be ruled out. It should miss the "
-            "right one as often as the significance says, give or take chance. N is its mean size.",
+            "right one as often as the significance says, give or take chance.",
             [
-                ["significance", "error (95% interval)", "chance allows", "N", "empty", "single"],
+                [
+                    "significance",
+                    "error (95% interval)",
+                    "chance allows",
+                    "mean size",
+                    "empty",
+                    "single",
+                ],
                 *sets,
             ],
         ),

@@ -13,7 +13,8 @@ import shutil
 import sys
 import tempfile
 import zlib
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -21,7 +22,7 @@ from .._base.checks import MAX_CHARACTERS
 from .._base.files import check_unpacked
 
 # %% auto #0
-__all__ = ['log', 'open_bytes', 'peek', 'find_encoding']
+__all__ = ['log', 'open_bytes', 'peek', 'damaged_as', 'find_encoding']
 
 # %% ../../nbs/06_application/03_opening.ipynb #5
 log = logging.getLogger("conformal_text")
@@ -56,6 +57,15 @@ def peek(file: IO[bytes], n: int) -> bytes:
     start = file.read(n)
     file.seek(0)
     return start
+
+
+@contextmanager
+def damaged_as(form: str) -> Iterator[None]:
+    """The readers' libraries raise many kinds of error; all mean the same to a user."""
+    try:
+        yield
+    except Exception as error:
+        raise ValueError(f"this cannot be read as {form} ({error!s:.100}).") from error
 
 # %% ../../nbs/06_application/03_opening.ipynb #7
 _MARKS = {
