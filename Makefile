@@ -25,6 +25,7 @@ lint: .venv/dev
 
 docs: .venv/dev
 	@command -v quarto > /dev/null || { echo "make docs needs Quarto on PATH."; exit 1; }
+	rm -rf _proc  # nbdev keeps renamed notebooks there, and Quarto trips over them
 	$(BIN)/nbdev_docs
 	$(BIN)/python -m scripts.offline_site
 
