@@ -32,8 +32,8 @@ docs: .venv/dev
 check-site: .venv/dev
 	$(BIN)/pytest -q -m site tests/test_site.py
 
-check-package: .venv/dev
-	$(BIN)/pytest -q -m package tests/test_package.py
+check-package:
+	$(PYTHON) -m scripts.check_package
 
 lower-bounds: .venv/runtime
 	$(SIDE_BY_SIDE) $(BIN)/python -m scripts.lower_bounds
