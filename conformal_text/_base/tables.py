@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 # %% auto #0
-__all__ = ['frame', 'Tabular', 'text_table']
+__all__ = ['frame', 'index_of', 'Tabular', 'text_table']
 
 # %% ../../nbs/10_foundations/06_tables.ipynb #4
 def frame(**columns: Any) -> Any:
@@ -18,6 +18,11 @@ def frame(**columns: Any) -> Any:
     import pandas as pd
 
     return pd.DataFrame(columns)
+
+
+def index_of(documents: Any) -> Any:
+    """The index of a pandas object, or None. A list's `index` is a method, and does not count."""
+    return documents.index if hasattr(documents, "iloc") else None
 
 
 class Tabular:
@@ -30,7 +35,7 @@ class Tabular:
 
     def _like(self, documents: Any) -> Self:
         """Take the index of `documents`, if they have one."""
-        self._index = documents.index if hasattr(documents, "iloc") else None
+        self._index = index_of(documents)
         return self
 
     def _frame(self, **columns: Any) -> Any:

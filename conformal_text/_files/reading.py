@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 from .._base.checks import MAX_CHARACTERS, listed, warn
 from conformal_text._files.columns import (
     USUAL_NAMES,
+    ColumnNames,
     as_flag,
     holds_flags,
     id_column,
@@ -120,8 +121,8 @@ def _visible_files(folder: str) -> list[Path]:
 class Reader:
     """How to read files; the fields are the arguments of `read_documents`."""
 
-    text: str | int | Sequence[str | int] | None = None
-    labels: str | int | Sequence[str | int] | None = None
+    text: ColumnNames | None = None
+    labels: ColumnNames | None = None
     id: str | int | None = None
     group: str | int | None = None
     label_separator: str | None = None

@@ -54,13 +54,11 @@ def _open_sheet(
 
 # %% ../../nbs/06_application/06_workbooks.ipynb #7
 def _shown(cell: Any) -> Any:
-    from openpyxl.utils.escape import unescape
-
     value = cell.value
     if type(value) in (int, float) and re.fullmatch(r"0+(\.0+)?", form := cell.number_format):
         padded = f"{value:0{len(form)}.{len(form.partition('.')[2])}f}"
         return padded if float(padded) == value else value
-    return unescape(value) if isinstance(value, str) else value
+    return value
 
 
 def _merged_down(page: Any) -> dict[int, dict[int, int]]:
@@ -91,6 +89,8 @@ def sheet_rows(
     file: IO[bytes], stack: ExitStack, sheet: str | None, wanted: Collection[str]
 ) -> Iterator[Row]:
     """The rows of the named sheet, or else of the likeliest."""
+    from openpyxl.utils.escape import unescape
+
     values, typed = _open_sheet(file, stack, sheet, wanted)
     doubts: dict[str, int] = {}
     above: dict[int, tuple[Any, int]] = {}  # by column, a merged value and its last row
@@ -113,6 +113,6 @@ def sheet_rows(
             for j, last in merges.get(number, {}).items():
                 if j < len(row) and row[j] is not None:
                     above[j] = row[j], last
-            yield f"row {number}", row
+            yield f"row {number}", [unescape(c) if isinstance(c, str) else c for c in row]
     for kind, number in doubts.items():
         warn(_DOUBTS[kind].format(number))

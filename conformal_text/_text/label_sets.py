@@ -14,6 +14,7 @@ import numpy as np
 from scipy import sparse
 
 from .._base.checks import MAX_LABELS, Bits, Ints, listed, warn
+from .._base.tables import index_of
 
 # %% auto #0
 __all__ = ['column_names', 'column_order', 'point_out_lookalikes', 'LabelCoding']
@@ -185,6 +186,5 @@ class LabelCoding:
         if self.form == "frame":
             import pandas as pd
 
-            index = like.index if hasattr(like, "iloc") else None
-            return pd.DataFrame(bits.astype(int), index, self.classes)
+            return pd.DataFrame(bits.astype(int), index_of(like), self.classes)
         return sparse.csr_matrix(bits, dtype=int) if self.form == "sparse" else bits.astype(int)
