@@ -11,8 +11,8 @@ from torch import nn
 
 from benchmarks.fitted import parts
 from benchmarks.measuring import alone, race
+from conformal_text._labels.label_sets import LabelCoding
 from conformal_text._models.cnn import Network, Trainer
-from conformal_text._text.label_sets import LabelCoding
 from conformal_text._text.vocabulary import Vocabulary
 
 STEPS = {"Conv2d + MaxPool2d": 2, "unfold and matrix product": 4, "fused": 60}

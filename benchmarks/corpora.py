@@ -1,10 +1,14 @@
-"""The four public corpora, as standard training and test parts."""
+"""The public corpora, as standard training and test parts."""
 
 import json
 import os
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+
+from conformal_text._text.copies import Fingerprints, clusters_of
 from conformal_text._text.documents import Documents
 from conformal_text._text.reuters import load_reuters
 
@@ -41,3 +45,26 @@ def corpus(name: str) -> tuple[Documents, Documents]:
     if name == "NLU++ banking":
         return _banking(range(16)), _banking(range(16, 20))
     return load_reuters(int(name[1:]))
+
+
+@cache
+def pool(name: str) -> Documents:
+    """Both parts of one of `NAMES`."""
+    train, test = corpus(name)
+    return Documents(train.texts + test.texts, train.labels + test.labels)
+
+
+def distinct_pool(name: str) -> Documents:
+    """One document from each cluster of copies."""
+    clusters = clusters_of(Fingerprints.of(pool(name).texts))
+    return pool(name)[np.unique(clusters, return_index=True)[1]]
+
+
+def catalogue(part: str, column: str) -> Documents:
+    """TIB-SID's "train" or "dev" records with labels in `column`; their years are the groups."""
+    table = pd.read_parquet(_folder("tib-sid") / f"{part}.parquet")
+    table = table[table[column].map(len) > 0]
+    texts = (table.title.fillna("") + "\n\n" + table.abstract.fillna("")).tolist()
+    return Documents(
+        texts, table[column].map(list).tolist(), groups=table.year.astype(str).tolist()
+    )

@@ -6,7 +6,7 @@ from typing import Any
 from benchmarks.corpora import NAMES, corpus
 from benchmarks.fitted import default, judge
 from conformal_text import ConformalTextClassifier, MahalanobisMeasure, PowerMeasure
-from conformal_text._app.reproduce_conformal import SIZE_LEVELS
+from conformal_text._papers.reproduce_conformal import SIZE_LEVELS
 
 
 def run() -> Any:

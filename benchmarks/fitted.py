@@ -7,7 +7,10 @@ import numpy as np
 
 from benchmarks.corpora import corpus
 from conformal_text import ConformalTextClassifier, Documents
-from conformal_text._app.classifier import split
+from conformal_text._engine.answers import Answers
+from conformal_text._engine.corpus import checked_corpus
+from conformal_text._engine.splitting import split
+from conformal_text._guarantees.routing import Rules
 from conformal_text._evaluation.criteria import forced_criteria
 from conformal_text._models.base import generator
 
@@ -19,24 +22,52 @@ def default(name: str, seed: int, mondrian: str | None = None) -> ConformalTextC
     return classifier.fit(train.texts, train.labels)
 
 
+@cache
 def parts(name: str, seed: int) -> tuple[Documents, Documents]:
     """The proper-training and calibration parts that a classifier with this seed uses."""
     train, _ = corpus(name)
-    proper, calibration = split(len(train), 0.3, generator(seed))
-    return train[proper], train[calibration]
+    found = split(checked_corpus(train.texts, train.labels).repeats.units, 0.3, generator(seed))
+    return train[found.training], train[found.calibration]
+
+
+def asked(classifier: ConformalTextClassifier, texts: list[str]) -> Answers:
+    return Answers(classifier.engine_, classifier.front_.read(texts))
+
+
+def document_figures(answers: Answers, labels: Any, max_error: float) -> dict[str, float]:
+    """The share of documents accepted at 90% confidence, and their error."""
+    accepted = answers.route(max_error, 0.9, Rules()).accepted
+    wrong = answers.truth(labels).differs_from(answers.scorer.predicted)
+    return {"accepted": accepted.mean(), "accepted_error": wrong[accepted].sum() / max(accepted.sum(), 1)}
+
+
+def list_figures(applied: list[Any], labels: Any) -> dict[str, float]:
+    """The share of true labels that are applied, and the error among those applied."""
+    right = [name in true for row, true in zip(applied, labels, strict=True) for name in row]
+    return {"applied": sum(right) / sum(map(len, labels)), "error": right.count(False) / max(len(right), 1)}
+
+
+def label_figures(answers: Answers, labels: Any, max_error: float, min_recall: float = 0.95) -> dict[str, float]:
+    """What `route_labels` does at 90% confidence."""
+    found = answers.route_labels(max_error, min_recall, 0.9, Rules())
+    rows = zip(found.applied, found.to_check, labels, strict=True)
+    return list_figures(found.applied, labels) | {
+        "to_check": np.mean([len(row) for row in found.to_check]),
+        "recall": np.mean([len(set(true) & {*a, *c}) / len(true) for a, c, true in rows if true]),
+    }
 
 
 def judge(classifier: ConformalTextClassifier, test: Documents) -> dict[str, Any]:
     """Accuracy, F1, sets at two levels, and routing at 2% error and 90% confidence."""
-    predictor, outputs = classifier.predictor_, classifier._outputs(test.texts)
-    truth, foreign = predictor.coding_.encode(test.labels)
-    routing = predictor.route(outputs, 0.02, 0.9)
-    found = forced_criteria(truth, predictor.coding_.encode(routing.labels)[0], foreign)
+    answers = asked(classifier, test.texts)
+    truth = answers.truth(test.labels)
+    found = forced_criteria(truth.labels, answers.scorer.predicted, truth.foreign)
     for level in (0.01, 0.05):
-        sets = predictor.predict_sets(outputs, level)
+        sets = answers.sets(level)
         found[f"N@{level}"], found[f"truncated@{level}"] = sets.sizes.mean(), sets.truncated.mean()
         found[f"error@{level}"] = 1 - sets.contains(test.labels).mean()
-    wrong = np.array([set(a) != set(b) for a, b in zip(routing.labels, test.labels, strict=True)])
-    found["accepted"] = routing.accepted.mean()
-    found["accepted_error"] = wrong[routing.accepted].sum() / max(routing.accepted.sum(), 1)
-    return found
+    return found | document_figures(answers, test.labels, 0.02)
+
+
+def means(runs: list[dict[str, float]]) -> dict[str, float]:
+    return {key: float(np.mean([run[key] for run in runs])) for key in runs[0]}

@@ -8,18 +8,17 @@ import numpy as np
 from benchmarks.fitted import parts
 from conformal_text import Documents, LinearText
 from conformal_text._evaluation.criteria import forced_criteria
-from conformal_text._models.base import train
-from conformal_text._text.label_sets import LabelCoding
-from conformal_text._theory.likelihood import fit_likelihood
-from conformal_text._theory.queries import barred_sizes
-from conformal_text._theory.search import Search
+from conformal_text._labels.label_sets import LabelCoding
+from conformal_text._models.base import TrainingSet
+from conformal_text._search.likelihood import fit_likelihood
+from conformal_text._search.queries import barred_sizes
+from conformal_text._search.search import Search
 
 
 def out_of_fold(model: Any, documents: Documents) -> tuple[Any, Any]:
     """A model's out-of-fold margins, and the labels."""
-    coding = LabelCoding.learn(documents.labels)
-    bits = coding.encode(documents.labels)[0]
-    return train(model, documents.texts, bits, coding, np.zeros(len(bits), bool)), bits
+    data = TrainingSet.of(documents.texts, documents.labels)
+    return model.learn(data).values, data.bits
 
 
 def judge_folds(margins: list[Any], bits: Any, joint: bool = True) -> dict[str, float]:

@@ -9,8 +9,8 @@ import numpy as np
 from sklearn.base import clone
 
 from conformal_text._base.checks import Bits, Floats
+from conformal_text._labels.label_sets import LabelCoding
 from conformal_text._models.base import TextModel, train
-from conformal_text._text.label_sets import LabelCoding
 
 FOLDER = Path(".cache/recorded")
 

@@ -12,7 +12,7 @@ from benchmarks.corpora import corpus
 from benchmarks.fitted import default, parts
 from benchmarks.measuring import alone, race
 from conformal_text import LabelSetPredictor, PowerMeasure
-from conformal_text._theory.queries import Enumeration
+from conformal_text._search.queries import Enumeration
 
 
 def _ours(known: Any, labels: Any) -> LabelSetPredictor:
@@ -31,8 +31,8 @@ def _search(known: Any, labels: Any, new: Any) -> dict[str, Any]:
 
 def _enumeration(known: Any, labels: Any, new: Any) -> dict[str, Any]:
     predictor = _ours(known, labels)
-    sets, search = predictor.predict_sets(new[:20]), predictor.measure_._search
-    plain = Enumeration(search(sets._batch.outputs, predictor.barred_).of, 20, predictor.barred_)
+    sets, barred = predictor.predict_sets(new[:20]), predictor.engine_.space.barred
+    plain = Enumeration(predictor.measure_.searcher(sets._scorer.outputs, barred).of, 20, barred)
     limits = sets._limits(slice(None))
     assert np.array_equal(plain.count(limits)[0], sets.sizes)
     return {"counted": race({"": lambda: plain.count(limits)}, 3)[""] / 20}
@@ -56,7 +56,7 @@ def _mulaconf(known: Any, labels: Any, new: Any) -> dict[str, Any]:
 def run() -> Any:
     classifier, calibration, found = default("R20", 0), parts("R20", 0)[1], {}
     known, new = (classifier.predict_proba(d.texts) for d in (calibration, corpus("R20")[1]))
-    labels = classifier.predictor_.coding_.encode(calibration.labels)[0]
+    labels = classifier.engine_.space.coding.encode(calibration.labels)[0]
     methods = {"search": _search, "enumeration": _enumeration, "MuLaConf": _mulaconf}
     for n_labels in (10, 15, 20):
         kept = np.argsort(-labels.sum(axis=0), kind="stable")[:n_labels]

@@ -9,40 +9,41 @@ import numpy as np
 from scipy import stats
 
 from benchmarks.corpora import NAMES, corpus
-from benchmarks.fitted import default, parts
+from benchmarks.fitted import asked, default, parts
+from dataclasses import replace
+from conformal_text._engine.answers import Answers
+from conformal_text._engine.engine import Engine
+from conformal_text._guarantees.drift import answer_signals, compare, truth_signals
+from conformal_text._guarantees.routing import Rules
 from conformal_text._theory.validity import error_law
 
 SPLITS = 200
 
 
 class Pool:
-    """A corpus's documents that the model was not trained on."""
+    """A corpus's documents that the model was not trained on, each taken as a fresh one."""
 
     def __init__(self, name: str, mondrian: str | None = None) -> None:
-        classifier, test = default(name, 0, mondrian), corpus(name)[1]
-        calibration = parts(name, 0)[1]
-        texts, self.n_calibration = calibration.texts + test.texts, len(calibration)
-        self.predictor = copy.copy(classifier.predictor_)
-        self.outputs, self.signals = classifier._outputs(texts), classifier._signals(texts)
-        self.labels = self.predictor.coding_.encode(calibration.labels + test.labels)[0]
+        classifier, test, calibration = default(name, 0, mondrian), corpus(name)[1], parts(name, 0)[1]
+        self.answers, self.n_calibration = asked(classifier, calibration.texts + test.texts), len(calibration)
+        self.truth = self.answers.truth(calibration.labels + test.labels)
+        self.rows = self.answers.rows(self.truth, np.zeros(len(self.truth.foreign), int))
 
-    def splits(self, independent: bool = False) -> Iterator[Any]:
-        """Calibrate on a random part and yield the other rows; `independent` draws with repeats."""
+    def splits(self, independent: bool = False) -> Iterator[tuple[Engine, Any]]:
+        """An engine calibrated on a random part, and the other rows; `independent` allows repeats."""
         rng, n = np.random.default_rng(0), self.n_calibration
         for _ in range(SPLITS):
-            known, new = np.split(rng.permutation(len(self.labels)), [n])
-            known = rng.integers(len(self.labels), size=n) if independent else known
-            signals = {name: values[known] for name, values in self.signals.items()}
-            foreign = np.zeros(n, int)
-            self.predictor._calibrate(
-                self.outputs[known], self.labels[known], foreign, None, signals
-            )
-            yield new
+            known, new = np.split(rng.permutation(len(self.rows)), [n])
+            known = rng.integers(len(self.rows), size=n) if independent else known
+            yield replace(self.answers.engine, rows=self.rows[known]), new
+
+    def p_values(self, engine: Engine, new: Any) -> Any:
+        return engine.calibration.p_values(self.rows.score[new], self.rows.sizes[new], np.zeros(len(new), int), np.ones(len(new)))
 
 
 def _coverage(name: str) -> dict[str, Any]:
     pool, found, rng = Pool(name), {}, np.random.default_rng(1)
-    p = np.array([pool.predictor.p_values(pool.outputs[r], pool.labels[r]) for r in pool.splits()])
+    p = np.array([pool.p_values(engine, new) for engine, new in pool.splits()])
     for level in (0.01, 0.05):
         law, errors = error_law(pool.n_calibration, p.shape[1], level), (p <= level).sum(axis=1)
         uniform = law.cdf(errors) - rng.random(SPLITS) * law.pmf(errors)  # if the law holds
@@ -54,10 +55,11 @@ def _coverage(name: str) -> dict[str, Any]:
 
 def _routing(name: str) -> dict[str, float]:
     pool, runs = Pool(name), []
-    wrong = (pool.predictor._scorer(pool.outputs).best().bits != pool.labels).any(axis=1)
+    wrong, doubt = pool.rows.wrong, Rules().outcomes(pool.rows).doubt
     for independent in (True, False):
-        for new in pool.splits(independent):
-            accepted = pool.predictor.route(pool.outputs, 0.02, 0.9).accepted
+        for engine, new in pool.splits(independent):
+            limit = engine.document_limit(0.02, 0.9, Rules())
+            accepted = doubt <= (limit if isinstance(limit, float) else -np.inf)
             errors, n = wrong[new][accepted[new]].sum(), accepted[new].sum()
             risk = wrong[accepted].sum() / max(accepted.sum(), 1)
             clearly = stats.binom.sf(errors - 1, n, 0.02) < 0.05
@@ -74,13 +76,13 @@ def _routing(name: str) -> dict[str, float]:
 
 def _by_cardinality(mondrian: str | None) -> dict[str, Any]:
     pool, coverage, sizes = Pool("R90", mondrian), [], []
-    for turn, new in enumerate(pool.splits()):
-        sets, counts = pool.predictor.predict_sets(pool.outputs[new]), pool.labels[new].sum(axis=1)
-        inside = sets.contains(pool.labels[new])
+    for turn, (engine, new) in enumerate(pool.splits()):
+        inside, counts = pool.p_values(engine, new) > 0.05, pool.rows.sizes[new]
         coverage.append(
             [inside.mean(), *(inside[counts.clip(1, 3) == k].mean() for k in (1, 2, 3))]
         )
         if turn < 10:
+            sets = Answers(engine, pool.answers.evidence.take(new)).sets(0.05)
             sizes.append([sets.sizes.mean(), np.median(sets.sizes), sets.truncated.mean()])
     mean, median, truncated = np.mean(sizes, axis=0)
     return {"coverage": np.mean(coverage, axis=0), "N": mean, "median": median, "cut": truncated}
@@ -88,18 +90,17 @@ def _by_cardinality(mondrian: str | None) -> dict[str, Any]:
 
 def _drift() -> dict[str, Any]:
     classifier, test, pool, alarms = default("R90", 0), corpus("R90")[1], Pool("R90"), []
-    for new in pool.splits():
-        signals = {name: values[new] for name, values in pool.signals.items()}
-        scorer = pool.predictor._scorer(pool.outputs[new])
-        labelled = pool.predictor._drift(scorer, pool.labels[new], signals)[0]
-        alarms.append([labelled.p_value, pool.predictor._drift(scorer, None, signals)[0].p_value])
+    for engine, new in pool.splits():
+        rows = pool.rows[new]
+        signals = rows.signals | answer_signals(rows.doubt, rows.predicted)
+        alarms.append([compare(engine.signals, s).p_value for s in (signals | truth_signals(rows.score, rows.truth), signals)])
     reports = {
         "R90's later newswires, texts only": classifier.check_drift(test.texts),
         "R90's later newswires, with labels": classifier.check_drift(test.texts, test.labels),
         "50 banking messages": classifier.check_drift(corpus("NLU++ banking")[1].texts[:50]),
     }
     return {
-        "cases": {k: [r.p_value, min(r.signals, key=r.signals.get)] for k, r in reports.items()},
+        "cases": {k: [r.p_value, min(r.signals, key=r.signals.get), r.size] for k, r in reports.items()},
         "false_alarms": {str(a): (np.array(alarms) < a).mean(axis=0) for a in (0.01, 0.05)},
     }
 

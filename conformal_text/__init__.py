@@ -1,54 +1,62 @@
 __version__ = "0.1.0"
 
 import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 __doc__ = "Multi-label text classification with honest error guarantees."
 
 # Names are imported on first use, so that importing the package loads neither torch nor numba.
 _HOMES = {
-    "ConformalTextClassifier": "_app.classifier",
+    "Assessment": "_evaluation.assessment",
+    "ConformalTextClassifier": "_api.classifier",
     "ConformalWarning": "_base.checks",
     "Documents": "_text.documents",
-    "DriftReport": "_conformal.drift",
+    "DriftReport": "_guarantees.drift",
     "ECOCClassifier": "_models.ecoc",
-    "ECOCMeasure": "_conformal.ecoc_measure",
+    "ECOCMeasure": "_measures.ecoc_measure",
     "Ensemble": "_models.ensemble",
     "Evaluation": "_evaluation.evaluation",
-    "ForcedPrediction": "_conformal.forced",
-    "LabelSetPredictor": "_app.predictor",
-    "LikelihoodMeasure": "_conformal.learned_measures",
+    "ForcedPrediction": "_guarantees.forced",
+    "LabelRouting": "_guarantees.label_routing",
+    "LabelSetPredictor": "_api.predictor",
+    "LikelihoodMeasure": "_measures.learned_measures",
     "LinearText": "_models.linear",
-    "MahalanobisMeasure": "_conformal.learned_measures",
-    "Measure": "_conformal.measures",
-    "PowerMeasure": "_conformal.measures",
-    "PredictionSets": "_conformal.sets",
-    "Routing": "_conformal.routing",
+    "MahalanobisMeasure": "_measures.learned_measures",
+    "Measure": "_measures.measures",
+    "PowerMeasure": "_measures.measures",
+    "PredictionSets": "_guarantees.sets",
+    "Routing": "_guarantees.routing",
     "TextCNN": "_models.cnn",
     "TransformerText": "_models.transformer",
+    "assess": "_api.assessing",
+    "find_label_errors": "_api.label_errors",
     "generate_documents": "_text.documents",
-    "load": "_app.saving",
+    "load": "_api.loading",
     "load_reuters": "_text.reuters",
     "read_documents": "_files.reading",
 }
 __all__ = list(_HOMES)
 
 if TYPE_CHECKING:
-    from ._app.classifier import ConformalTextClassifier as ConformalTextClassifier
-    from ._app.predictor import LabelSetPredictor as LabelSetPredictor
-    from ._app.saving import load as load
+    from ._api.assessing import assess as assess
+    from ._api.classifier import ConformalTextClassifier as ConformalTextClassifier
+    from ._api.label_errors import find_label_errors as find_label_errors
+    from ._api.loading import load as load
+    from ._api.predictor import LabelSetPredictor as LabelSetPredictor
     from ._base.checks import ConformalWarning as ConformalWarning
-    from ._conformal.drift import DriftReport as DriftReport
-    from ._conformal.ecoc_measure import ECOCMeasure as ECOCMeasure
-    from ._conformal.forced import ForcedPrediction as ForcedPrediction
-    from ._conformal.learned_measures import LikelihoodMeasure as LikelihoodMeasure
-    from ._conformal.learned_measures import MahalanobisMeasure as MahalanobisMeasure
-    from ._conformal.measures import Measure as Measure
-    from ._conformal.measures import PowerMeasure as PowerMeasure
-    from ._conformal.routing import Routing as Routing
-    from ._conformal.sets import PredictionSets as PredictionSets
+    from ._evaluation.assessment import Assessment as Assessment
     from ._evaluation.evaluation import Evaluation as Evaluation
     from ._files.reading import read_documents as read_documents
+    from ._guarantees.drift import DriftReport as DriftReport
+    from ._guarantees.forced import ForcedPrediction as ForcedPrediction
+    from ._guarantees.label_routing import LabelRouting as LabelRouting
+    from ._guarantees.routing import Routing as Routing
+    from ._guarantees.sets import PredictionSets as PredictionSets
+    from ._measures.ecoc_measure import ECOCMeasure as ECOCMeasure
+    from ._measures.learned_measures import LikelihoodMeasure as LikelihoodMeasure
+    from ._measures.learned_measures import MahalanobisMeasure as MahalanobisMeasure
+    from ._measures.measures import Measure as Measure
+    from ._measures.measures import PowerMeasure as PowerMeasure
     from ._models.cnn import TextCNN as TextCNN
     from ._models.ecoc import ECOCClassifier as ECOCClassifier
     from ._models.ensemble import Ensemble as Ensemble
@@ -59,7 +67,7 @@ if TYPE_CHECKING:
     from ._text.reuters import load_reuters as load_reuters
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'conformal_text' has no attribute {name!r}")
     return getattr(importlib.import_module(f"conformal_text.{_HOMES[name]}"), name)

@@ -7,9 +7,11 @@ import json
 import os
 import tempfile
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
@@ -17,7 +19,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 import conformal_text as ct
-from conformal_text._app.saving import VERSION
+from conformal_text._store.saving import VERSION
+
+MODELS = Path(__file__).resolve().parent.parent / "tests/models"
 
 
 def tiny_encoder(folder: str | Path) -> str:
@@ -54,34 +58,59 @@ def kinds(encoder: str) -> dict[str, dict[str, Any]]:
         "transformer": {"model": ct.TransformerText(encoder)},
         "pipeline": {"model": pipeline},
         "margins": {"model": LinearSVC()},
+        "folds": {"model": linear, "cv": 3, "smoothed": True, "min_label_count": 2},
     }
 
 
-def answers(classifier: ct.ConformalTextClassifier) -> dict[str, Any]:
-    """Something from every part of a fitted classifier."""
-    texts = ["refund my invoice", "parcel late and broken", "password reset", "cancel plan", ""]
-    groups = classifier.predictor_.calibrated_.calibration.groups and ["a", "b", "a", "b", "a"]
-    forced = classifier.predict_forced(texts, groups=groups)
-    return {
-        "probabilities": classifier.predict_proba(texts).tolist(),
+PROBABILITIES = np.array(
+    [[0.99, 0.01, 0.02], [0.6, 0.5, 0.1], [0, 0, 1], [0.1, 0.1, 0.1], [1, 1, 0]]
+)
+TEXTS = ["refund my invoice", "parcel late and broken", "password reset", "cancel plan", ""]
+
+
+def answers(model: Any) -> dict[str, Any]:
+    """Something from every part of a fitted estimator."""
+    documents = PROBABILITIES if isinstance(model, ct.LabelSetPredictor) else TEXTS
+    groups = model.engine_.calibration.groups and ["a", "b", "a", "b", "a"]
+    forced = model.predict_forced(documents, groups=groups)
+    found = {
+        "probabilities": model.predict_proba(documents).tolist(),
         "labels": forced.labels,
         "confidence": forced.confidence.tolist(),
-        "sizes": classifier.predict_sets(texts, 0.2, groups=groups).sizes.tolist(),
-        "accepted": classifier.route(texts, 0.2, 0.8).accepted.tolist(),
-        "lists": classifier.predict_labels(texts, 0.9),
-        "drift": classifier.check_drift(texts).p_value,
+        "sizes": model.predict_sets(documents, 0.2, groups=groups).sizes.tolist(),
+        "accepted": model.route(documents, 0.2, 0.8).accepted.tolist(),
+        "lists": model.predict_labels(documents, 0.9),
+        "drift": model.check_drift(documents).p_value,
     }
+    if model.engine_.rows is not None:
+        by_label = model.route_labels(documents, 0.2, 0.8, 0.8)
+        found |= {"applied": by_label.applied, "to_check": by_label.to_check}
+    return found
+
+
+def fitted(encoder: str) -> Iterator[tuple[str, Any]]:
+    train = ct.generate_documents(300)
+    for name, arguments in kinds(encoder).items():
+        groups = ["a", "b"] * 150 if name == "grouped" else None
+        model = ct.ConformalTextClassifier(**arguments, random_state=0)
+        yield name, model.fit(train.texts, train.labels, groups=groups)
+    rng = np.random.default_rng(0)
+    chances = rng.beta(0.1, 0.2, (2, 200, 3))
+    labels = rng.random(chances.shape) < chances
+    yield (
+        "predictor",
+        ct.LabelSetPredictor().fit(chances[0], labels[0]).calibrate(chances[1], labels[1]),
+    )
+    yield "upgraded", ct.load(MODELS / "v1/linear.ctm")
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", ct.ConformalWarning)
-    target, train = Path(f"tests/models/v{VERSION}").resolve(), ct.generate_documents(300)
+    target = MODELS / f"v{VERSION}"
     target.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as room:
         os.chdir(room)  # the encoder's folder is recorded, so it gets a relative name
-        for name, arguments in kinds(tiny_encoder("encoder")).items():
+        for name, model in fitted(tiny_encoder("encoder")):
             if not (target / f"{name}.ctm").exists():
-                groups = ["a", "b"] * 150 if name == "grouped" else None
-                model = ct.ConformalTextClassifier(**arguments, random_state=0)
-                model.fit(train.texts, train.labels, groups=groups).save(target / f"{name}.ctm")
+                model.save(target / f"{name}.ctm")
                 (target / f"{name}.json").write_text(json.dumps(answers(model)) + "\n")

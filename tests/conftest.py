@@ -1,12 +1,15 @@
 import csv
+import json
 import os
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from conformal_text import ConformalTextClassifier, generate_documents
+from conformal_text._app.cli import commands
 
 ROOT = Path(__file__).parent.parent
 PROGRAM = str(Path(sys.executable).with_name("conformal-text"))
@@ -15,6 +18,16 @@ PROGRAM = str(Path(sys.executable).with_name("conformal-text"))
 def unavailable(reason):
     """Skip a test that needs something from outside, unless every test is required to run."""
     (pytest.fail if os.environ.get("REQUIRE_ALL_TESTS") else pytest.skip)(reason)
+
+
+def run(line, code=0, **options):
+    result = CliRunner().invoke(commands, line, catch_exceptions=False, **options)
+    assert result.exit_code == code, result.output
+    return result
+
+
+def rows_of(line, **options):
+    return [json.loads(row) for row in run(line, **options).stdout.splitlines()]
 
 
 def write_csv(path, documents, labelled=True):

@@ -7,23 +7,11 @@ from pathlib import Path
 import openpyxl
 import pandas as pd
 import pytest
-from click.testing import CliRunner
-from conftest import PROGRAM
+from conftest import PROGRAM, rows_of, run
 
 from conformal_text import ConformalTextClassifier, ConformalWarning, load, read_documents
-from conformal_text._app.cli import commands
 
 pytestmark = pytest.mark.usefixtures("desk")
-
-
-def run(line, code=0, **options):
-    result = CliRunner().invoke(commands, line, catch_exceptions=False, **options)
-    assert result.exit_code == code, result.output
-    return result
-
-
-def rows_of(line, **options):
-    return [json.loads(row) for row in run(line, **options).stdout.splitlines()]
 
 
 def test_the_three_commands_agree_with_the_library(classifier, test):
@@ -133,7 +121,7 @@ def test_a_model_remembers_its_columns():
 
 def test_drift_is_pointed_out():
     Path("other.txt").write_text("Der Zug nach Berlin hat heute Verspätung.\n" * 60)
-    with pytest.warns(ConformalWarning, match="run calibrate"):
+    with pytest.warns(ConformalWarning, match="drift is large.*run calibrate"):
         run("predict model.ctm other.txt")
 
 

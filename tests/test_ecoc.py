@@ -8,7 +8,7 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from conformal_text import ConformalTextClassifier, ECOCClassifier, ECOCMeasure, LabelSetPredictor
-from conformal_text._app.reproduce_ecoc import draw_points
+from conformal_text._papers.reproduce_ecoc import draw_points
 
 X, Y = draw_points("grid", 270, np.random.default_rng(0))
 
@@ -74,6 +74,6 @@ def test_on_texts_the_measure_gets_the_parity_bits(train, test):
     model = ECOCClassifier(LinearSVC(), 6, design="or")
     classifier = ConformalTextClassifier(model, ECOCMeasure(), random_state=0, smoothed=True)
     classifier.fit(train.texts, train.labels)
-    assert len(classifier.predictor_.measure_.confidence_) == 8 + 6
+    assert len(classifier.measure_.confidence_) == 8 + 6
     assert classifier.predict_proba(test.texts).shape == (300, 8)
     assert 0.82 < classifier.predict_sets(test.texts, 0.1).contains(test.labels).mean() < 0.96

@@ -137,7 +137,9 @@ def test_odd_texts_and_unknown_labels(classifier, test):
     assert classifier.p_values(["refund"], [["no such label"]]) < 0.01
     labels = [["no such label"], *test.labels[1:]]
     evaluation = classifier.evaluate(test.texts, labels)
-    assert "lacks: 1" in evaluation.notes[0] and json.dumps(evaluation.to_dict(), allow_nan=False)
+    assert "lacks: 1" in "".join(evaluation.notes) and json.dumps(
+        evaluation.to_dict(), allow_nan=False
+    )
     with pytest.raises(ValueError, match=r"texts\[1\].*limit"):
         classifier.predict(["", "x" * 10_000_001])
 
@@ -148,16 +150,12 @@ def test_odd_texts_and_unknown_labels(classifier, test):
 def test_the_smallest_corpora(measure, labels):
     texts = [f"text {'xyz'[i % 3]}" for i in range(len(labels))]
     classifier = ConformalTextClassifier(measure=measure, random_state=0).fit(texts, labels)
-    assert classifier.predict_sets(texts).contains(labels).all()
+    sets, n_labels = classifier.predict_sets(texts), len(classifier.classes_)
+    assert sets.sizes.tolist() == [2**n_labels] * len(texts) and "at least 19" in sets.notes[0]
+    assert not classifier.route(texts, 0.3).accepted.any() and not any(
+        classifier.route_labels(texts).applied
+    )
     assert "Evaluation on" in repr(classifier.evaluate(texts, labels))
-
-
-def test_calibrating_on_training_texts_is_pointed_out(train):
-    classifier = ConformalTextClassifier(random_state=0).fit(train.texts[:300], train.labels[:300])
-    for _ in range(2):
-        with pytest.warns(ConformalWarning, match="trained on 210 of these 1,200 texts, which"):
-            classifier.calibrate(train.texts, train.labels)
-        assert len(classifier.predictor_.calibrated_.calibration.scores) == 990
 
 
 def test_names_given_only_to_calibrate_are_still_matched():

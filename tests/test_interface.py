@@ -1,11 +1,18 @@
-"""Programs depend on these names, signatures and flags. Lines may be added, never changed."""
+"""Programs depend on these names, signatures and flags. Lines may be added, never changed.
 
+A signature that gains keyword-only arguments, or a flag that gains choices, gets a new line in
+interface.txt. Its older lines stay, and must still be honoured.
+"""
+
+import ast
 import inspect
 
+import pytest
 from conftest import ROOT
 
 import conformal_text
 from conformal_text._app.cli import commands
+from scripts.public import is_public
 
 
 def plain_signature(function):
@@ -23,7 +30,7 @@ def interface():
             member = inspect.getattr_static(thing, attribute)
             function = getattr(member, "fget", member)
             ours = inspect.isfunction(function) and "conformal_text" in function.__module__
-            if ours and not attribute.startswith("_"):
+            if ours and is_public(attribute):
                 yield f"{name}.{attribute}{plain_signature(member) if function is member else ''}"
     for name, command in commands.commands.items():
         for parameter in command.params:
@@ -39,8 +46,34 @@ def interface():
             yield " ".join(["conformal-text", *filter(None, words)])
 
 
-def test_the_public_interface_is_as_pinned():
-    assert list(interface()) == (ROOT / "tests/interface.txt").read_text().splitlines()
+def honours(now, before):
+    if before.startswith("conformal-text"):
+        words = [[set(word.split("|")) for word in line.split()] for line in (before, now)]
+        return len(words[0]) == len(words[1]) and all(map(set.issubset, *words))
+    (name, _, old), (same, _, new) = before.partition("("), now.partition("(")
+    if name != same or not (old and new):
+        return now == before
+    old, new = (
+        ast.parse(f"def f({text.replace('<factory>', '[]')}: pass").body[0].args
+        for text in (old, new)
+    )
+    added = len(new.kwonlyargs) - len(old.kwonlyargs)
+    if added > 0 and None not in new.kw_defaults[-added:]:
+        del new.kwonlyargs[-added:], new.kw_defaults[-added:]
+    return ast.dump(old) == ast.dump(new)
+
+
+def test_the_public_interface_is_pinned_and_every_pin_is_honoured():
+    pinned, current = (ROOT / "tests/interface.txt").read_text().splitlines(), list(interface())
+    assert [line for line in current if line not in pinned] == []
+    assert [line for line in pinned if not any(honours(now, line) for now in current)] == []
+
+
+@pytest.mark.parametrize(
+    "now", ["f(a, b=2)", "f(a, *, b=1)", "f(a, c=0, b=1)", "f(a, b=1, *, c)", "g(a, b=1)"]
+)
+def test_a_break_is_noticed(now):
+    assert honours("f(a, b=1, *, c=0)", "f(a, b=1)") and not honours(now, "f(a, b=1)")
 
 
 def test_nothing_else_is_public():

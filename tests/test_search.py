@@ -14,8 +14,8 @@ from conformal_text import (
     Measure,
     PowerMeasure,
 )
-from conformal_text._theory.codes import random_code
-from conformal_text._theory.queries import Enumeration
+from conformal_text._search.codes import random_code
+from conformal_text._search.queries import Enumeration
 
 pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
 
@@ -71,10 +71,10 @@ def random_case(name, seed):
 def brute_force(predictor, calibration, new):
     """All label-sets, and their scores and p-values by counting."""
     every = np.array(list(itertools.product([False, True], repeat=len(predictor.classes_))))
-    classes, tau = predictor.size_classes_, predictor._batch(new, None).tau
+    classes, tau = predictor.engine_.space.size_classes, predictor._ask(new).batch.tau
 
     def score(p, rows):
-        return predictor.measure_.score(p, rows) + predictor.barred_[rows.sum(axis=1)]
+        return predictor.measure_.score(p, rows) + predictor.engine_.space.barred[rows.sum(axis=1)]
 
     known = score(*calibration)
     scores = np.array([score(np.tile(row, (len(every), 1)), every) for row in new])
@@ -115,7 +115,7 @@ def test_every_answer_equals_brute_force(name):
             assert sets[-1] == members
 
         if seed < 8:
-            candidates = p * (predictor.barred_[every.sum(axis=1)] == 0)
+            candidates = p * (predictor.engine_.space.barred[every.sum(axis=1)] == 0)
             evaluation = predictor.evaluate(new, truth, 0.1)
             assert evaluation["S"] == pytest.approx(candidates.sum(axis=1).mean())
             assert evaluation["OF"] == pytest.approx(
@@ -128,8 +128,10 @@ def test_a_small_budget_errs_on_the_safe_side(name):
     cut = 0
     for seed in range(12):
         predictor, _, new, _ = random_case(name, seed)
-        search = predictor.measure_._search(predictor._outputs(new), predictor.barred_)
-        plain = Enumeration(search.of, len(new), predictor.barred_)
+        search = predictor.measure_.searcher(
+            predictor.front_.read(new).outputs, predictor.engine_.space.barred
+        )
+        plain = Enumeration(search.of, len(new), predictor.engine_.space.barred)
         limits = np.repeat(plain.best(20)[0][:, -1:], search.n_labels + 1, axis=1)
         exact, bounds = plain.count(limits)[0], np.array(plain.label_bounds(limits))
         for budget in (0, 3, 15):

@@ -13,6 +13,8 @@ from conformal_text import (
     MahalanobisMeasure,
     PowerMeasure,
 )
+from conformal_text._guarantees import routing
+from conformal_text._guarantees.routing import Rules
 from conformal_text._theory.validity import error_law
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*in-sample")
@@ -80,10 +82,13 @@ def test_small_and_new_groups_get_a_warning():
 @pytest.mark.parametrize("measure", [LikelihoodMeasure(), PowerMeasure()], ids=str)
 def test_routing_and_recall_keep_their_promises(measure):
     rng, risks, shares, recalls = np.random.default_rng(0), [], [], []
-    predictor, (new, truth) = LabelSetPredictor(measure).fit(*draw(1000, rng)), draw(8000, rng)
+    predictor, (new, truth) = LabelSetPredictor(measure).fit(*draw(1000, rng)), draw(40_000, rng)
     wrong = (predictor.predict(new) != truth).any(axis=1)
-    for _ in range(80):
-        accepted = predictor.calibrate(*draw(1000, rng)).route(new, 0.1, 0.8).accepted
+    doubt = predictor._ask(new).scorer.best.doubt
+    for _ in range(400):
+        accepted = doubt <= predictor.calibrate(*draw(1000, rng)).engine_.document_limit(
+            0.1, 0.8, Rules()
+        )
         risks.append(wrong[accepted].mean())
         shares.append(accepted.mean())
         fresh, rows = draw(300, rng)
@@ -91,16 +96,19 @@ def test_routing_and_recall_keep_their_promises(measure):
         recalls.append(
             np.mean([row[ls].sum() / row.sum() for row, ls in zip(rows, lists, strict=True)])
         )
-    assert np.mean(np.array(risks) > 0.1) < 0.3 and np.mean(risks) > 0.07 and min(shares) > 0.1
-    assert np.mean(recalls) == pytest.approx(0.9, abs=0.007)
+    assert np.mean(np.array(risks) > 0.1) <= 0.2 and np.mean(risks) > 0.08 and min(shares) > 0.1
+    assert np.mean(recalls) == pytest.approx(0.9, abs=0.004)
 
 
-def test_the_order_of_routing_tests_ignores_the_calibration_outcomes():
-    rng = np.random.default_rng(0)
+def test_the_order_of_routing_tests_ignores_the_calibration_outcomes(monkeypatch):
+    rng, plans, plan = np.random.default_rng(0), [], routing.planned_thresholds
+    monkeypatch.setattr(
+        routing, "planned_thresholds", lambda *given: plans.append(plan(*given)) or plans[-1]
+    )
     predictor = LabelSetPredictor().fit(*draw(500, rng))
-    first, second = (predictor.calibrate(*draw(300, rng)).calibrated_.router for _ in range(2))
-    assert np.array_equal(first.thresholds, second.thresholds)
-    assert np.array_equal(first.design, second.design)
+    for _ in range(2):
+        predictor.calibrate(*draw(300, rng)).route(draw(1, rng)[0], 0.3)
+    assert len(plans[0]) > 10 and np.array_equal(*plans)
 
 
 def test_drift_alarms_are_rare_without_drift_and_sure_with_it():

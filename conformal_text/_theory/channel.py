@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from .._base.checks import Bits, Floats
+from .._base.types import Bits, Floats
 
 # %% auto #0
 __all__ = ['fit_confidence']

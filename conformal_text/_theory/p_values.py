@@ -5,17 +5,17 @@
 # %% ../../nbs/01_theory/01_p_values.ipynb #2
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
-from .._base.checks import Floats
+from .._base.types import Floats
 
 # %% auto #0
 __all__ = ['p_values', 'rejected_ranks', 'threshold']
 
 # %% ../../nbs/01_theory/01_p_values.ipynb #7
-def p_values(calibration_scores: Floats, scores: Any, tau: Any = 1.0) -> Floats:
+def p_values(
+    calibration_scores: Floats, scores: Floats | float, tau: Floats | float = 1.0
+) -> Floats:
     """The p-value of each of `scores`. The calibration scores must be sorted."""
     n = len(calibration_scores)
     below = np.searchsorted(calibration_scores, scores, side="left")
@@ -30,7 +30,7 @@ def rejected_ranks(n: int, significance: float) -> int:
     return int(np.searchsorted(np.arange(1, n + 2) / (n + 1), significance, side="right"))
 
 
-def threshold(calibration_scores: Floats, significance: float, tau: Any = 1.0) -> Floats:
+def threshold(calibration_scores: Floats, significance: float, tau: Floats | float = 1.0) -> Floats:
     """The largest score whose p-value exceeds `significance`, for each `tau`."""
     n = len(calibration_scores)
     padded = np.concatenate([[-np.inf], calibration_scores, [np.inf]])

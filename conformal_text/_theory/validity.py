@@ -5,8 +5,6 @@
 # %% ../../nbs/01_theory/02_validity.ipynb #2
 from __future__ import annotations
 
-from typing import Any
-
 from scipy import stats
 
 from .p_values import rejected_ranks
@@ -15,7 +13,7 @@ from .p_values import rejected_ranks
 __all__ = ['error_law']
 
 # %% ../../nbs/01_theory/02_validity.ipynb #7
-def error_law(n_calibration: int, n_test: int, significance: float) -> Any:
+def error_law(n_calibration: int, n_test: int, significance: float) -> stats.rv_discrete:
     """The distribution of the number of test errors, when no scores tie."""
     rejected = rejected_ranks(n_calibration, significance)
     if rejected == 0:

@@ -1,0 +1,41 @@
+"""The default model for NLU++ banking. One text is answered 500 times by the server, over loopback on
+a kept connection, and in turns by the library calls that give the same row: `predict_forced`,
+`predict_sets` with its sizes, members and labels, and `route_labels`. Then 16 clients send single
+texts for a minute, from the same machine, and the server's memory is read every ten seconds."""
+
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from benchmarks.corpora import corpus
+from benchmarks.fitted import default
+from benchmarks.measuring import race
+from benchmarks.serving import Client, served
+
+
+def run() -> Any:
+    model, texts = default("NLU++ banking", 0), corpus("NLU++ banking")[1].texts
+
+    def library() -> Any:
+        sets = model.predict_sets(texts[:1])
+        return model.predict_forced(texts[:1]), sets.top(), sets.possible, model.route_labels(texts[:1])
+
+    def client(port: int, until: float) -> list[int]:
+        own, statuses = Client(port), []
+        while time.monotonic() < until:
+            statuses.append(own.ask({"texts": [texts[len(statuses) % len(texts)]], "label_error": 0.05})[0])
+        return statuses
+
+    with tempfile.TemporaryDirectory() as folder:
+        model.save(f"{folder}/model.ctm")
+        with served(f"{folder}/model.ctm") as (process, port), ThreadPoolExecutor(16) as pool:
+            one, query = Client(port), {"texts": texts[:1], "label_error": 0.05}
+            times, memory = race({"library": library, "server": lambda: one.ask(query)}, 500), []
+            clients = [pool.submit(client, port, time.monotonic() + 60) for _ in range(16)]
+            for _ in range(6):
+                time.sleep(10)
+                memory.append(int(Path(f"/proc/{process.pid}/status").read_text().split("VmRSS:")[1].split()[0]) / 1000)
+            statuses = [status for each in clients for status in each.result()]
+    return {"seconds": times, "requests": len(statuses), "errors": sum(s != 200 for s in statuses), "memory_mb": memory}

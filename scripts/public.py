@@ -1,0 +1,11 @@
+"""Which members of the public classes are public themselves."""
+
+# The package's own layers call these on models and measures. They may change in any release.
+HOOKS = {
+    *("learn", "outputs", "learn_bits", "bit_margins", "label_margins"),
+    *("searcher", "check_feasible", "n_columns", "marginals"),
+}
+
+
+def is_public(attribute: str) -> bool:
+    return not attribute.startswith("_") and attribute not in HOOKS
