@@ -1,7 +1,7 @@
 PYTHON ?= python3
-BIN := $(CURDIR)/.venv/bin
+BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
-export PATH := $(BIN):$(PATH)
+export PATH := $(CURDIR)/$(BIN):$(PATH)
 # Tests run one per core, so each keeps torch and BLAS to one thread.
 SIDE_BY_SIDE := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 
@@ -43,7 +43,7 @@ bench: .venv/dev
 	$(MAKE) pages
 
 pages: .venv/dev
-	$(BIN)/python -m scripts.notebooks run nbs/07_experiments nbs/09_reference nbs/index.ipynb
+	$(BIN)/python -m scripts.notebooks run nbs/results nbs/reference nbs/index.ipynb
 	$(BIN)/python -m scripts.readme
 
 .venv/runtime: constraints.txt pyproject.toml

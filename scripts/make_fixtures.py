@@ -74,7 +74,7 @@ def answers(model: Any) -> dict[str, Any]:
     groups = model.engine_.calibration.groups and ["a", "b", "a", "b", "a"]
     forced = model.predict_forced(documents, groups=groups)
     found = {
-        "probabilities": model.predict_proba(documents).tolist(),
+        "probabilities": model.predict_proba(documents)[:, :8].tolist(),
         "labels": forced.labels,
         "confidence": forced.confidence.tolist(),
         "sizes": model.predict_sets(documents, 0.2, groups=groups).sizes.tolist(),
@@ -94,6 +94,19 @@ def fitted(encoder: str) -> Iterator[tuple[str, Any]]:
         groups = ["a", "b"] * 150 if name == "grouped" else None
         model = ct.ConformalTextClassifier(**arguments, random_state=0)
         yield name, model.fit(train.texts, train.labels, groups=groups)
+    many = [
+        [*row, f"code {i}", *(f"part {7 * i + k}" for k in range(7))]
+        for i, row in enumerate(train.labels)
+    ]
+    taxonomy = {
+        "label": ["billing", "refund"],
+        "parent": ["money"] * 2,
+        "description": ["", "pay back"],
+    }
+    model = ct.ConformalTextClassifier(
+        ct.LinearText(max_features=5), taxonomy=taxonomy, calibration_size=30, random_state=0
+    )
+    yield "shortlist", model.fit(train.texts, many)
     rng = np.random.default_rng(0)
     chances = rng.beta(0.1, 0.2, (2, 200, 3))
     labels = rng.random(chances.shape) < chances

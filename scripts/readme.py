@@ -27,7 +27,7 @@ def files() -> dict[str, bytes]:
                 blocks.append("".join(data["text/markdown"]))
             else:
                 blocks.append(f"```text\n{''.join(output['text'])}```")
-    text = re.sub(r"\]\((\d\d_\w+/\w+\.ipynb)", r"](nbs/\1", "\n\n".join(blocks))
+    text = re.sub(r"\]\((\w+/\w+\.ipynb)", r"](nbs/\1", "\n\n".join(blocks))
     return found | {"README.md": f"{text}\n".encode()}
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 from conftest import PROGRAM
+from distributed import LocalCluster
 
 from conformal_text import generate_documents
 
@@ -49,4 +50,46 @@ def test_json_lines_in_parquet_out_and_a_bad_partition(desk, client, classifier)
     Path("parts/b.jsonl").write_text('{"text": "a"}\n{"text": ')
     job = predict("parts", "-o", "failed", *options)
     assert job.wait(120) == 1 and b"b.jsonl: line 2" in job.stderr.read()
-    assert not Path("failed").exists() and not list(desk.glob(".*"))
+    assert not Path("failed").exists()
+
+    (kept,) = desk.glob(".failed.partial/part-*")
+    inode = kept.stat().st_ino
+    Path("parts/b.jsonl").write_text('{"text": "a"}')
+    job = predict("parts", "-o", "failed", *options)
+    assert job.wait(120) == 0 and b"kept from an earlier run: 1 of 2" in job.stderr.read()
+    assert (
+        Path("failed/part-00000.parquet").stat().st_ino == inode
+        and len(pd.read_parquet("failed")) == 2
+    )
+    assert not list(desk.glob(".*"))
+
+
+def test_a_passing_error_is_retried_and_the_output_folder_stays_itself(desk, client):
+    def fail_once():
+        from conformal_text._app import cluster
+
+        write = cluster.write_answers
+
+        def failing(*_):
+            cluster.write_answers = write
+            raise OSError("a passing fault")
+
+        cluster.write_answers = failing
+
+    client.run(fail_once)
+    for folder in ("parts", "out"):
+        Path(folder).mkdir()
+    Path("parts/a.jsonl").write_text('{"text": "refund"}')
+    inode = Path("out").stat().st_ino
+    assert predict("parts", "-o", "out", "--scheduler", client.scheduler.address).wait(120) == 0
+    assert Path("out").stat().st_ino == inode and os.listdir("out") == ["part-00000.jsonl"]
+
+
+def test_a_cluster_with_no_workers_is_named(desk):
+    Path("parts").mkdir()
+    Path("parts/a.jsonl").write_text('{"text": "refund"}')
+    with LocalCluster(n_workers=0, dashboard_address=None, host="127.0.0.1") as empty:
+        job = predict("parts", "-o", "out", "--scheduler", empty.scheduler_address)
+        assert b"has no workers" in job.stderr.readline()
+        job.terminate()
+        job.wait(30)

@@ -28,8 +28,8 @@ HELP = [command.epilog for command in (commands, *commands.commands.values())]
 EXAMPLES = re.findall(r"^ *conformal-text (.*)$", "\n".join([*PROSE.values(), *HELP]), re.M)
 GENERATED = [
     ROOT / "nbs/index.ipynb",
-    *notebooks.notebooks(ROOT / "nbs/07_experiments"),
-    *notebooks.notebooks(ROOT / "nbs/09_reference")[:2],
+    *notebooks.notebooks(ROOT / "nbs/results"),
+    *notebooks.notebooks(ROOT / "nbs/reference")[:2],
 ]
 
 
@@ -69,5 +69,5 @@ def test_the_readme_is_current_and_its_links_work():
 
 
 def test_the_api_page_has_every_public_name():
-    page = (ROOT / "nbs/09_reference/01_api.ipynb").read_text(encoding="utf-8")
+    page = (ROOT / "nbs/reference/01_api.ipynb").read_text(encoding="utf-8")
     assert [name for name in conformal_text.__all__ if f"### {name}\\n" not in page] == []

@@ -14,7 +14,7 @@ import pytest
 import xlsxwriter
 
 from conformal_text import ConformalWarning, Documents, read_documents
-from conformal_text._files.label_cells import format_labels, parse_labels
+from conformal_text._labels.label_cells import format_labels, parse_labels
 
 CLEAN = Documents(
     ['Café, "late"; again', "two\nlines – 5 €", "", "=1+1", "NA"],
@@ -160,12 +160,12 @@ def test_tabs_with_no_quoting_and_no_header(tmp_path):
         ("a.csv", "foo,bar\nx,y\n", "'foo', 'bar'.*--text"),
         ("a.csv", "where is my parcel,a\nit came broken again,b\n", "--no-header"),
         ("a.csv", "text,tags,topic\nx,a,b\n", "'tags', 'topic'.*--labels"),
-        ("a.csv", "text\né\n".encode() + b"\xe9\n", "line 3 is not UTF-8"),
+        ("a.csv", "text\né\n".encode() + b"\xe9\n", "--encoding.*line 3 is not valid"),
         ("a.csv", bytes(range(256)) * 9 + bytes(500), "not (a )?text"),
         ("a.csv.gz", gzip.compress(PLAIN.encode())[:-9], "cut short"),
         ("a.jsonl", '{"text": "a"}\n{"text": \n', "line 2 is not valid JSON"),
         ("a.jsonl", '{"text": "a"}\n{"txet": "b"}\n', "line 2: there is no key 'text'"),
-        ("a.jsonl", '{"text": "a", "labels": {"x": 1}}\n' * 2, "line 1: .* is a dict"),
+        ("a.jsonl", '{"text": "a", "labels": {"x": "y"}}\n' * 2, "line 1: .* add its key"),
         ("a.jsonl", '{"text": "a", "labels": [0, 1, 0]}\n' * 2, "line 1 has a row of 0s and 1s"),
         ("a.json", "[" * 100_000, "too deep"),
         ("a.xlsx", as_xlsx(table())[:-30], "cannot be read as an .xlsx"),
@@ -246,5 +246,5 @@ def test_a_sheet_reads_as_it_is_shown(tmp_path):
     with pytest.warns(ConformalWarning) as caught:
         labels = read_documents(tmp_path / "a.xlsx").labels
     assert labels == [["1.10"], ["1.10"], [], ["1.125"], ["#N/A"]]
-    merged, error = (str(warning.message) for warning in caught)
+    error, merged = (str(warning.message) for warning in caught)
     assert "merged" in merged and "row 5" in merged and "#N/A" in error and "row 8" in error

@@ -117,9 +117,7 @@ def test_kept_columns_and_the_remembered_id():
     ) and "input_labels" in row
     flags = "--keep team --label-error 0.1 --audit 0.1 --explain"
     for form in ("csv", "xlsx", "parquet"):
-        run(
-            f"predict model.ctm test.csv --keep team --label-error 0.1 --audit 0.1 --explain -o out.{form}"
-        )
+        run(f"predict model.ctm test.csv {flags} -o out.{form}")
     assert opened("out.csv").team[0] == "'=cmd" and opened("out.xlsx").team[0] == "=cmd"
     assert list(pd.read_parquet("out.parquet"))[:4] == ["id", "team", "text", "action"]
     assert "no column 'nothing'" in run("predict model.ctm test.csv --keep nothing", 1).stderr

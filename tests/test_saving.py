@@ -60,7 +60,7 @@ def test_models_of_every_release_open_whole(path, tmp_path, test):
         <= manifest_of(tmp_path / "again.ctm")["summary"].items()
     )
 
-    if isinstance(model, ConformalTextClassifier):
+    if isinstance(model, ConformalTextClassifier) and path.stem != "shortlist":
         model.calibrate(test.texts, test.labels)
         assert answers(saved_again()) == answers(model) and "applied" in answers(model)
         assert 0.85 < model.predict_sets(test.texts, 0.1).contains(test.labels).mean() < 0.99

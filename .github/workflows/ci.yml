@@ -20,6 +20,11 @@ jobs:
           cache: pip
           cache-dependency-path: constraints.txt
       - uses: quarto-dev/quarto-actions/setup@v2
+      - name: Take torch's CPU build, and not several GB of CUDA
+        run: |
+          pip install uv
+          python -m venv .venv
+          uv pip install --python .venv --torch-backend cpu -c constraints.txt torch
       - run: bash .ci/run
       - uses: actions/upload-pages-artifact@v3
         with:

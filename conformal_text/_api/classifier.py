@@ -22,6 +22,7 @@ from .._engine.fronts import TextFront
 from .._engine.recalibrating import recalibrated
 from .._engine.training import Recipe, train_on
 from .._evaluation.evaluation import LEVELS, MAX_ERRORS, Evaluation, Inquiry, evaluated
+from .._files.taxonomies import TaxonomySource, read_taxonomy
 from .._guarantees.drift import DriftReport
 from .._guarantees.forced import ForcedPrediction
 from .._guarantees.label_routing import LabelRouting
@@ -268,6 +269,7 @@ class _Settings(_Checks):
         smoothed: bool = False,
         cv: int | None = None,
         min_label_count: int = 1,
+        taxonomy: TaxonomySource | None = None,
     ) -> None:
         self.model = model
         self.measure = measure
@@ -279,6 +281,7 @@ class _Settings(_Checks):
         self.smoothed = smoothed
         self.cv = cv
         self.min_label_count = min_label_count
+        self.taxonomy = taxonomy
 
 
 def recipe_of(classifier: _Settings) -> Recipe:
@@ -304,6 +307,9 @@ class ConformalTextClassifier(_Settings):
       from scarce data, but every promise is then an estimate and not a guarantee.
     - `min_label_count`: above 1, labels with fewer examples are no part of the task. They, and any
       labels that turn up later, are ignored everywhere.
+    - `taxonomy`: a file or data frame with the columns `label`, `parent` and `description`. Parents
+      become labels too, and no answer holds a child without its parent. Descriptions help to learn
+      rare labels, as their names do.
 
     Every promise needs new documents to be drawn like the calibration documents.
     """
@@ -337,6 +343,7 @@ class ConformalTextClassifier(_Settings):
             use=use,
             unchecked=unchecked,
             min_label_count=self.min_label_count,
+            taxonomy=None if self.taxonomy is None else read_taxonomy(self.taxonomy),
         )
         rng = generator(self.random_state)
         self.front_, self.engine_ = train_on(corpus, recipe, self.calibration_size, self.cv, rng)

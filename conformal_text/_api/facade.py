@@ -15,7 +15,7 @@ from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 
 from .._base.checks import warn
-from .._base.types import Keys, Matrix, Texts
+from .._base.types import Keys, Label, Matrix, Texts
 from .._engine.answers import Answers
 from .._engine.engine import Engine
 from .._engine.fronts import ProbabilityFront, TextFront
@@ -24,12 +24,13 @@ from .._evaluation.summary import drift_finding
 from .._guarantees.label_routing import LabelRouting
 from .._guarantees.routing import Routing
 from .._guarantees.sets import PredictionSets
+from .._labels.label_sets import LabelCoding
 from .._measures.measures import Measure
 from .._store.saving import write_model
 from .._store.schema import Saved
 
 # %% auto #0
-__all__ = ['announce', 'announced', 'Facade', 'as_saved', 'drift_announced']
+__all__ = ['announce', 'announced', 'Facade', 'described', 'as_saved', 'drift_announced']
 
 # %% ../../nbs/11_api/00_facade.ipynb #5
 _Noted = TypeVar("_Noted", PredictionSets, Routing, LabelRouting)
@@ -54,6 +55,11 @@ class Facade(BaseEstimator):
     def classes_(self) -> NDArray[np.object_]:
         """The labels, in column order."""
         return np.array(self._engine.space.coding.classes, dtype=object)
+
+    @property
+    def descriptions_(self) -> dict[Label, str]:
+        """What each label means, as far as a taxonomy said."""
+        return described(self._engine.space.coding, self._engine.space.coding.classes)
 
     @property
     def measure_(self) -> Measure:
@@ -81,6 +87,12 @@ class Facade(BaseEstimator):
 
     def _ask(self, documents: Texts | Matrix, groups: Keys | None = None) -> Answers:
         return Answers(self._engine, self.front_.read(cast(Any, documents), groups))
+
+# %% ../../nbs/11_api/00_facade.ipynb #6
+def described(coding: LabelCoding, names: Iterable[Label]) -> dict[Label, str]:
+    """The descriptions of those of the `names` that have one."""
+    texts = coding.descriptions or []
+    return {name: text for name in names if texts and (text := texts[coding.columns[name]])}
 
 
 def as_saved(estimator: Facade) -> Saved:

@@ -9,11 +9,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Self
 
+import numpy as np
 from scipy import stats
 
 from .facade import Facade, announce, announced, drift_announced
 from .._base.checks import check_same_length, warn
-from .._base.types import Floats, Keys, Label, Labels, Matrix, Seed
+from .._base.types import Floats, Keys, Label, Labels, Matrix, Seed, Sparse
 from .._engine.engine import Engine, EngineSettings
 from .._engine.fronts import ProbabilityFront
 from .._engine.recalibrating import recalibrated
@@ -24,6 +25,7 @@ from .._guarantees.label_routing import LabelRouting
 from .._guarantees.routing import Routing
 from .._guarantees.sets import PredictionSets
 from .._labels.label_sets import LabelCoding, column_names
+from .._labels.outputs import Outputs
 from .._measures.measures import Measure
 
 # %% auto #0
@@ -38,7 +40,7 @@ class _Sets(Facade):
 
     def predict_proba(self, probabilities: Matrix) -> Floats:
         """Each label's probability: refined by `LikelihoodMeasure`, else as given."""
-        return self._ask(probabilities).scorer.chances.values
+        return self._ask(probabilities).scorer.chances.spread(len(self.classes_), 0.0)
 
     def predict_top(self, probabilities: Matrix, k: int = 10) -> list[list[tuple[Label, float]]]:
         """The `k` likeliest labels of each document, each with its probability."""
@@ -130,21 +132,7 @@ class _Decisions(_Sets):
         )
 
 # %% ../../nbs/11_api/01_predictor.ipynb #7
-class LabelSetPredictor(_Decisions):
-    """Guarantees for any model, from its per-label probabilities.
-
-    - `measure`: how label-sets are scored; None is `LikelihoodMeasure()`.
-    - `max_labels`: the most labels in a candidate; None is no cap.
-    - `allow_empty`: whether "no labels" is a candidate; "auto" if the training data has it.
-    - `mondrian`: "cardinality" makes the sets' guarantee hold for each number of labels.
-    - `smoothed`: break ties in p-values at random, seeded by `random_state` and the batch.
-
-    Call `fit` and then `calibrate`, on different documents. The other methods are those of
-    `ConformalTextClassifier`, with a table of probabilities in place of the texts.
-    """
-
-    front_: ProbabilityFront
-
+class _Settings(_Decisions):
     def __init__(
         self,
         measure: Measure | None = None,
@@ -161,6 +149,22 @@ class LabelSetPredictor(_Decisions):
         self.mondrian = mondrian
         self.smoothed = smoothed
         self.random_state = random_state
+
+# %% ../../nbs/11_api/01_predictor.ipynb #8
+class LabelSetPredictor(_Settings):
+    """Guarantees for any model, from its per-label probabilities.
+
+    - `measure`: how label-sets are scored; None is `LikelihoodMeasure()`.
+    - `max_labels`: the most labels in a candidate; None is no cap.
+    - `allow_empty`: whether "no labels" is a candidate; "auto" if the training data has it.
+    - `mondrian`: "cardinality" makes the sets' guarantee hold for each number of labels.
+    - `smoothed`: break ties in p-values at random, seeded by `random_state` and the batch.
+
+    Call `fit` and then `calibrate`, on different documents. The other methods are those of
+    `ConformalTextClassifier`, with a table of probabilities in place of the texts.
+    """
+
+    front_: ProbabilityFront
 
     def fit(self, probabilities: Matrix, labels: Labels) -> Self:
         """Learn the measure from out-of-sample probabilities of the training documents.
@@ -191,14 +195,18 @@ class LabelSetPredictor(_Decisions):
 
         Raises `ValueError` if the labels are the predictor's own answers.
         """
-        self.engine_, notes = recalibrated(self._ask(probabilities, groups), labels, threads)
+        answers = self._ask(probabilities, groups)
+        self.engine_, notes = recalibrated(answers, labels, threads)
+        notes += _misplaced_columns(
+            answers.evidence.outputs, answers.truth(labels).labels, answers.coding
+        )
         self.front_ = replace(
             self.front_, columns=self.front_.columns or column_names(probabilities)
         )
         announce([*notes, *_in_sample_notes(self.engine_)])
         return self
 
-# %% ../../nbs/11_api/01_predictor.ipynb #9
+# %% ../../nbs/11_api/01_predictor.ipynb #10
 _IN_SAMPLE = (
     "so they look in-sample. The guarantee holds, but sets may be larger than they need be. "
     "Give fit out-of-sample probabilities, as from sklearn's cross_val_predict."
@@ -221,6 +229,7 @@ def _learned(
     front = ProbabilityFront(coding.classes, width, matrix.getnnz(axis=0) == matrix.shape[0])
     outputs = front.read(probabilities).outputs
     check_same_length(probabilities=len(outputs), labels=matrix.shape[0])
+    announce(_misplaced_columns(outputs, matrix, coding))
     engine = settings.learn(coding, outputs, matrix, matrix, seed)
     if (
         engine.measure.reads_outputs
@@ -230,6 +239,30 @@ def _learned(
     ):
         warn(f"The probabilities given to fit make no errors, {_IN_SAMPLE}")
     return front, engine
+
+# %% ../../nbs/11_api/01_predictor.ipynb #11
+def _misplaced_columns(outputs: Outputs, labels: Sparse, coding: LabelCoding) -> list[str]:
+    """A note if a label goes far better with another column than with its own."""
+    common = np.argsort(-labels.getnnz(axis=0), kind="stable")[:200]
+    if outputs.shortlist is not None or len(outputs) < 30:
+        return []
+    sides = outputs.probabilities[:5000, : labels.shape[1]], labels[:5000, common].toarray()
+    chances, bits = (
+        (side - side.mean(axis=0)) / np.maximum(side.std(axis=0), 1e-9) for side in sides
+    )
+    correlation = bits.T @ chances / len(bits)
+    own, enough = correlation[np.arange(len(common)), common], sides[1].sum(axis=0) >= 10
+    wrong = np.flatnonzero(
+        enough & (correlation.max(axis=1) > np.maximum(own, 0) + max(0.4, 4 / np.sqrt(len(bits))))
+    )
+    pairs = [f"{coding.classes[common[k]]!r} fits column {correlation[k].argmax()}" for k in wrong]
+    if not pairs:
+        return []
+    return [
+        f"The probability columns seem out of order: the label {', '.join(pairs[:3])}, far better "
+        "than its own. Name the columns, or put them in the order of the label matrix or of the "
+        "sorted names."
+    ]
 
 
 def _in_sample_notes(engine: Engine) -> list[str]:

@@ -12,19 +12,21 @@ from functools import cached_property
 import numpy as np
 
 from .._api.classifier import ConformalTextClassifier
+from .._api.facade import described
 from .._api.loading import Estimator
 from .drift_sample import DriftSample
-from .questions import ALL_COLUMNS, Questions, plain_columns
+from .questions import ALL_COLUMNS, Columns, Questions, plain_columns
 from .review_sheet import SHEET_COLUMNS, sheet_columns
 from .._base.types import Floats
 from .._engine.answers import Answers
 from .._files.reading import Reader
 from .._files.records import Record
-from .._files.sheets import RECORD
+from .._files.sheets import FILED, OTHERS, PROPOSED, RECORD
 from .._files.writing import Row
+from .._labels.label_sets import LabelCoding
 
 # %% auto #0
-__all__ = ['probability_columns', 'probabilities_in', 'answers_for', 'Job']
+__all__ = ['MEANINGS', 'probability_columns', 'probabilities_in', 'answers_for', 'Job']
 
 # %% ../../nbs/13_app/03_batches.ipynb #5
 _BATCH, _BATCH_CHARACTERS = 2000, 4_000_000
@@ -71,6 +73,21 @@ def probabilities_in(records: Sequence[Record], columns: list[str], first_row: i
     return values
 
 
+MEANINGS = "descriptions"
+
+
+def _meanings(found: Columns, coding: LabelCoding) -> list[dict[str, str]]:
+    """For each row, the descriptions of the codes that a person will read in it."""
+    own = {str(name): name for name in coding.classes}
+    shown = [
+        found[name]
+        for name in ("labels", "applied", "to_check", "top", FILED, PROPOSED, OTHERS)
+        if name in found
+    ]
+    rows = ([own[name] for names in row for name in names] for row in zip(*shown, strict=True))
+    return [{str(name): text for name, text in described(coding, row).items()} for row in rows]
+
+
 def answers_for(model: Estimator, records: Sequence[Record], first_row: int = 1) -> Answers:
     groups = [r.group or "" for r in records] if records and records[0].group is not None else None
     if isinstance(model, ConformalTextClassifier):
@@ -91,11 +108,12 @@ class Job:
     @cached_property
     def columns(self) -> list[str]:
         kept = list(self._kept_names.values())
+        meanings = [MEANINGS] if self.model.engine_.space.coding.descriptions else []
         if self.asked.audit is None:
-            return [*self.asked.columns, *kept]
+            return [*self.asked.columns, *meanings, *kept]
         words = ["words"] if self.asked.explain else []
         own = len(set(self.asked.keep))
-        return ["id", *kept[:own], *SHEET_COLUMNS, *words, *kept[own:], RECORD]
+        return ["id", *kept[:own], *SHEET_COLUMNS, *meanings, *words, *kept[own:], RECORD]
 
     def prepared(self, reader: Reader) -> Reader:
         """`reader`, set to find the columns that this job needs."""
@@ -116,6 +134,8 @@ class Job:
                 found = plain_columns(answers, self.asked)
             else:
                 found = sheet_columns(answers, self.asked, first, lottery)
+            if MEANINGS in self.columns:
+                found[MEANINGS] = _meanings(found, answers.coding)
             self.sample.add(answers, keys)
             found["id"] = [str(i) if r.id is None else r.id for i, r in enumerate(batch, first)]
             found["text"], first = [r.text for r in batch], first + len(batch)
@@ -139,5 +159,5 @@ class Job:
         names = list(self.asked.keep)
         if self.asked.audit is not None:
             names += [*self.model.columns_.get("group", []), *probability_columns(self.model)]
-        taken = {*ALL_COLUMNS, *SHEET_COLUMNS, RECORD}
+        taken = {*ALL_COLUMNS, *SHEET_COLUMNS, MEANINGS, RECORD}
         return {name: f"input_{name}" if name.casefold() in taken else name for name in names}

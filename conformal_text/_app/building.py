@@ -132,8 +132,10 @@ def train_on_probabilities(
     template: ConformalTextClassifier, paths: Sequence[str], reader: Reader, prefix: str
 ) -> Estimator:
     """`template` holds the settings that were asked for."""
-    if template.cv is not None or template.min_label_count > 1:
-        raise ValueError("--cv and --min-label-count do not apply to --model probabilities.")
+    if template.cv is not None or template.min_label_count > 1 or template.taxonomy:
+        raise ValueError(
+            "--cv, --taxonomy and --min-label-count do not apply to --model probabilities."
+        )
     files, remembered = training_files(paths, replace(reader, keep=None, needs_text=False))
     records = [record for rows in files for record in rows]
     found = as_documents(records)

@@ -40,6 +40,7 @@ from conformal_text._app.options import (
     trust_option,
     was_given,
 )
+from .._base.files import remove_unfinished
 
 if TYPE_CHECKING:
     from conformal_text._files.reading import Reader
@@ -63,13 +64,25 @@ class _Messages(logging.Handler):
             click.echo("\r\x1b[K" * sys.stderr.isatty() + message, err=True)  # over a progress bar
 
 
+def _stop(number: int, _: object) -> None:
+    """Raising an exception here would be swallowed if the signal lands in the compiler."""
+    remove_unfinished()
+    os._exit(128 + number)
+
+
 def main() -> None:
     """The entry point of `conformal-text`."""
     messages, log = _Messages(), logging.getLogger("conformal_text")
     log.addHandler(messages)
     log.setLevel(logging.INFO)
     warnings.showwarning = lambda message, *_, **__: messages.show(f"Warning: {message}")
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that partial files are removed
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), _stop)
+    if not os.environ.get("CONFORMAL_TEXT_TRACEBACK"):
+        sys.unraisablehook = lambda _: (
+            None
+        )  # a half-written workbook complains again as it is freed
     for stream in (sys.stdout, sys.stderr):
         getattr(stream, "reconfigure", dict)(errors="backslashreplace")
     commands(prog_name="conformal-text")
@@ -106,8 +119,8 @@ class _Commands(click.Group):
 def commands() -> None:
     """Multi-label text classification with honest error guarantees.
 
-    A FILE may be CSV, TSV, xlsx, JSON, JSON Lines, Parquet or fastText lines, plain or gzipped,
-    or - for standard input.
+    A FILE may be CSV, TSV, a workbook, JSON, JSON Lines, Parquet or fastText lines, plain, gzipped
+    or zipped; or - for standard input.
     """
 
 
@@ -156,6 +169,7 @@ def assess(
         name for name in (*READING, "model", "min-label-count") if was_given(name.replace("-", "_"))
     ]
     flags = [word for name in names for word in (f"--{name}", str(given[name.replace("-", "_")]))]
+    flags += [word for condition in reader.where for word in ("--where", condition)]
     found = work.assess_file(
         file,
         reader,
@@ -235,6 +249,11 @@ _model_settings = together(
     multiple=True,
     metavar="LABEL",
     help="Files that never have this label were not checked for it.",
+)
+@click.option(
+    "--taxonomy",
+    type=click.Path(exists=True, dir_okay=False),
+    help="A table of label, parent and description.",
 )
 @click.option("--max-labels", type=COUNT, help="The most labels in an answer.")
 @click.option(

@@ -9,19 +9,26 @@ import asyncio
 import io
 import secrets
 import shutil
-from collections.abc import Callable, Sequence
+import zlib
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from .._api.facade import announce
 from .._api.loading import load
 from .batches import Job
 from .drift_sample import DriftSample
 from .questions import Questions
-from .._base.checks import collected_warnings, warn
+from .._base.checks import collected_warnings, log, warn
+from .._base.kernels import THREAD_LIMIT
 from .._files.folders import partitions
 from .._files.reading import Reader
 from .._files.writing import Batches, write_answers
+
+if TYPE_CHECKING:
+    from distributed import Future
 
 # %% auto #0
 __all__ = ['predict_on_cluster']
@@ -47,6 +54,7 @@ class _Task:
     def __call__(self, part: Path, target: Path, number: int) -> tuple[int, DriftSample, list[str]]:
         from distributed import get_worker
 
+        THREAD_LIMIT.set(1)  # Dask runs one task per core already
         job = Job(get_worker().plugins[self.plugin].classifier, self.asked, (self.seed, number))
         records, counts = job.prepared(self.reader).partition(part, self.folder), []
 
@@ -60,6 +68,51 @@ class _Task:
         return sum(counts), job.sample, messages
 
 # %% ../../nbs/13_app/04_cluster.ipynb #8
+def _staging_for(target: Path, signature: str) -> Path:
+    """The hidden folder, emptied unless it is from the same job."""
+    staging = (
+        target / ".partial" if target.exists() else target.with_name(f".{target.name}.partial")
+    )
+    if target.is_file() or (target.exists() and set(target.iterdir()) - {staging}):
+        raise ValueError(f"{target} already exists; name a new or empty folder for the answers.")
+    note = staging / ".job"
+    if not (note.exists() and note.read_text() == signature):
+        shutil.rmtree(staging, ignore_errors=True)
+        staging.mkdir()
+        note.write_text(signature)
+    return staging
+
+
+def _publish(staging: Path, target: Path) -> None:
+    for leftover in staging.glob(".*"):  # the note, and files of workers that were killed
+        leftover.unlink()
+    if not target.exists():
+        staging.rename(target)
+        return
+    for part in staging.iterdir():  # the folder may be a mount, or have its own permissions
+        part.rename(target / part.name)
+    staging.rmdir()
+
+
+def _gather(futures: Iterable[Future], job: Job, progress: Callable[[int], None]) -> None:
+    """Wait for every part, and then raise the first failure, if there was one."""
+    failures = []
+    for future in futures:
+        try:
+            count, sampled, messages = future.result()
+        except Exception as error:
+            failures.append(error)
+            continue
+        progress(count)
+        job.sample.merge(sampled)
+        announce(messages)
+    if failures:
+        raise OSError(
+            f"{failures[0]}\nParts that failed: {len(failures):,}. The others are kept, and the "
+            "same command will go on from there."
+        )
+
+# %% ../../nbs/13_app/04_cluster.ipynb #10
 def predict_on_cluster(
     address: str,
     job: Job,
@@ -72,7 +125,7 @@ def predict_on_cluster(
     form: str | None,
     progress: Callable[[int], None],
 ) -> None:
-    """Answer the partitions in `folder`, into the new folder `output`."""
+    """Answer the partitions in `folder`, into the folder `output`."""
     try:
         import distributed
     except ImportError as error:
@@ -85,35 +138,49 @@ def predict_on_cluster(
         raise ValueError(
             "--scheduler needs a folder of Parquet or JSON Lines files, and -o FOLDER."
         )
-    if target.exists() and (target.is_file() or any(target.iterdir())):
-        raise ValueError(f"{output} already exists; name a new folder for the answers.")
-    form = form or ("parquet" if parts[0].suffix == ".parquet" else "jsonl")
-    name = f"conformal-text-{secrets.token_hex(6)}"
-    staging = target.with_name(f".{name}.partial")
+    form, content = (
+        form or ("parquet" if parts[0].suffix == ".parquet" else "jsonl"),
+        Path(model).read_bytes(),
+    )
+    name, seed = (
+        f"conformal-text-{secrets.token_hex(6)}",
+        job.seed[0] if job.seed else secrets.randbits(32),
+    )
     plugin = type("Model", (_ModelPlugin, distributed.WorkerPlugin), {})
     with distributed.Client(address, timeout=15) as client:
-        staging.mkdir()
-        try:
-            client.register_plugin(plugin(Path(model).read_bytes(), trusted), name)
-            targets = [staging / f"part-{i:05}.{form}" for i in range(len(parts))]
-            task = _Task(
-                name, reader, job.asked, job.seed[0] if job.seed else secrets.randbits(32), source
+        staging = _staging_for(
+            target,
+            f"{zlib.crc32(repr((job.asked, job.seed, reader, form)).encode() + content):08x}",
+        )
+        if not client.nthreads():
+            warn(f"The cluster at {address} has no workers. Waiting for one; Ctrl-C stops.")
+        # A part's name says which input it answers, so a changed input is answered again.
+        stamps = [
+            zlib.crc32(repr((part, part.stat().st_size, part.stat().st_mtime_ns)).encode())
+            for part in parts
+        ]
+        targets = [staging / f"part-{i:05}.{stamp:08x}.{form}" for i, stamp in enumerate(stamps)]
+        for stale in set(staging.glob("part-*")) - set(targets):
+            stale.unlink()
+        todo = [i for i, path in enumerate(targets) if not path.exists()]
+        if len(todo) < len(parts):
+            log.info(
+                f"Parts kept from an earlier run: {len(parts) - len(todo):,} of {len(parts):,}."
             )
-            futures = client.map(task, parts, targets, range(len(parts)), key=name, pure=False)
-            for future in distributed.as_completed(futures):
-                count, sampled, messages = future.result()
-                progress(count)
-                job.sample.merge(sampled)
-                for message in messages:
-                    warn(message)
-            for leftover in staging.glob(".*"):  # of a worker that was killed
-                leftover.unlink()
-            staging.replace(target)
-        except distributed.KilledWorker as error:
-            raise OSError(
-                f"A partition kept killing its workers; see their logs. {error}"
-            ) from None
+        try:
+            client.register_plugin(plugin(content, trusted), name)
+            arguments = [parts[i] for i in todo], [targets[i] for i in todo], todo
+            futures = client.map(
+                _Task(name, reader, job.asked, seed, source),
+                *arguments,
+                key=name,
+                pure=False,
+                retries=3,
+            )
+            _gather(distributed.as_completed(futures), job, progress)
         finally:
-            shutil.rmtree(staging, ignore_errors=True)
             with suppress(OSError, ValueError):
                 client.unregister_worker_plugin(name)
+    for i, path in enumerate(targets):
+        path.rename(staging / f"part-{i:05}.{form}")
+    _publish(staging, target)

@@ -20,6 +20,7 @@ from .building import build_classifier
 from .returned import checked_rows
 from .._base.checks import listed, log, warn
 from .._base.files import check_writable
+from .._base.kernels import progress_bar
 from .._base.tables import as_records
 from .._base.types import Json, Label
 from .._engine.answers import Answers
@@ -29,7 +30,6 @@ from .._evaluation.evaluation import Evaluation, Inquiry, evaluated
 from .._files.reading import Reader, as_documents
 from .._files.sheets import ACTION, PROPOSED
 from .._files.writing import Batches, output_form, write_answers
-from .._models.base import progress_bar
 from .._store.saving import summary
 from .._text.documents import Documents
 

@@ -42,7 +42,10 @@ confidence_option = option(
     help="How surely an error limit holds; not a filter on the confidence column.",
 )
 READING = {
-    "text": ("COLUMNS", "The text column, by name or number; several are joined."),
+    "text": (
+        "COLUMNS",
+        "The text column, by name, number or path (data.text); several are joined.",
+    ),
     "labels": ("COLUMNS", "The label column, or a,b,c for columns of 0 and 1."),
     "id": ("COLUMN", "The column that identifies each row."),
     "group": ("COLUMN", "The column of groups, for sets with a guarantee within each."),
@@ -61,10 +64,18 @@ def reads(command: Callable[..., None]) -> Callable[..., None]:
         from conformal_text._files.reading import Reader
 
         names = [name.replace("-", "_") for name in READING]
-        reader = Reader(header=not no_header, **{name: options.pop(name) for name in names})
+        reader = Reader(
+            header=not no_header, **{name: options.pop(name) for name in [*names, "where"]}
+        )
         command(reader=reader, **options)
 
     decorated = click.option("--no-header", is_flag=True, help="The first row is a document.")(run)
+    decorated = click.option(
+        "--where",
+        multiple=True,
+        metavar="COLUMN=VALUE",
+        help="Read only such rows; or COLUMN!=VALUE.",
+    )(decorated)
     for name, (metavar, text) in reversed(READING.items()):
         decorated = click.option(f"--{name}", metavar=metavar, help=text)(decorated)
     return decorated

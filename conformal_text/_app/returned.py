@@ -34,7 +34,7 @@ def labelled_file(path: str, reader: Reader) -> list[Record]:
         columns = reader.layout.columns if reader.layout else ["text"]
         raise ValueError(
             f"{name}: cannot tell which columns hold the labels; the columns are "
-            f"{listed(columns, 30)}. Name them with --labels."
+            f"{listed(columns, 30)}. Name them with --labels.{reader.nested_hint}"
         )
     audits = [r for r in records if r.review and r.review.is_audit]
     if skipped := [r.id for r in audits if r.labels is None]:

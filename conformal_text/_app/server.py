@@ -28,8 +28,8 @@ from .batches import Job, probability_columns
 from .questions import Questions
 from .._base.checks import collected_warnings, log, warn
 from .._base.types import Json
-from .._files.label_cells import as_text
 from .._files.records import Record
+from .._labels.label_cells import as_text
 
 # %% auto #0
 __all__ = ['Level', 'MOST_DOCUMENTS', 'MOST_EXPLAINED', 'Document', 'Query', 'Reply', 'reply_to', 'make_app', 'run_server']

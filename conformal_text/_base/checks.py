@@ -82,7 +82,7 @@ def check_texts(texts: object) -> list[str]:
     if len(shape) == 2:
         if shape[1] != 1:
             raise ValueError(f"texts has {shape[1]} columns; pass the one that holds the text.")
-        texts = np.asarray(texts, dtype=object)[:, 0]
+        texts = np.asarray(texts).astype(object)[:, 0]
     checked = list(texts)
     for row, text in enumerate(checked):
         if not isinstance(text, str):

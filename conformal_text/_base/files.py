@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 # %% auto #0
-__all__ = ['check_unpacked', 'check_writable', 'whole_or_nothing']
+__all__ = ['check_unpacked', 'check_writable', 'unfinished', 'remove_unfinished', 'whole_or_nothing']
 
 # %% ../../nbs/15_base/06_files.ipynb #5
 def check_unpacked(unpacked: int, packed: int) -> None:
@@ -34,6 +34,33 @@ def check_writable(path: str | os.PathLike[str]) -> None:
         raise FileNotFoundError(f"Cannot write {path}: the folder {path.parent} does not exist.")
 
 
+_UNFINISHED: set[Path] = set()
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
+def unfinished(path: Path) -> Iterator[Path]:
+    """A file or folder that goes when the block ends, or when `remove_unfinished` is called."""
+    _UNFINISHED.add(path)
+    try:
+        yield path
+    finally:
+        _remove(path)
+        _UNFINISHED.discard(path)
+
+
+def remove_unfinished() -> None:
+    """For a program that is about to be stopped by a signal."""
+    for path in list(_UNFINISHED):
+        _remove(path)
+
+# %% ../../nbs/15_base/06_files.ipynb #6
 @contextmanager
 def whole_or_nothing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` only if the block succeeds."""
@@ -45,16 +72,15 @@ def whole_or_nothing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     target = Path(path).resolve()
     partial = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.partial")
     try:
-        with open(partial, "xb") as file:
-            if target.exists():
-                shutil.copymode(target, partial)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(partial, target)
+        with unfinished(partial):
+            with open(partial, "xb") as file:
+                if target.exists():
+                    shutil.copymode(target, partial)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(partial, target)
     except OSError as error:
         if error.errno and error.filename in (None, str(partial)):
             raise type(error)(error.errno, error.strerror, str(path)) from error
         raise
-    finally:
-        partial.unlink(missing_ok=True)

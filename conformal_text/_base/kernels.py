@@ -5,60 +5,103 @@
 # %% ../../nbs/15_base/02_kernels.ipynb #2
 from __future__ import annotations
 
+import os
+import re
 import threading
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from contextvars import ContextVar
+from functools import cache, partial
+from pathlib import Path
 from typing import TypeVar, cast
 
 import numba
 import numpy as np
+from tqdm import tqdm
 
 from .types import Ints
 
 # %% auto #0
-__all__ = ['Function', 'Result', 'kernel', 'team_kernel', 'in_threads', 'scramble', 'slot_of', 'slots_for']
+__all__ = ['Function', 'Result', 'THREAD_LIMIT', 'kernel', 'team_kernel', 'thread_count', 'in_threads', 'scramble', 'slot_of',
+           'slots_for', 'progress_bar']
 
 # %% ../../nbs/15_base/02_kernels.ipynb #4
 Function = TypeVar("Function", bound=Callable[..., object])
 Result = TypeVar("Result")
 
 
+@cache
+def _sources() -> str:
+    """A checksum of every module that holds a kernel, or code that kernels call."""
+    texts = (path.read_bytes() for path in sorted(Path(__file__).parent.parent.glob("*/*.py")))
+    compiled = [text for text in texts if re.search(rb"@\w*kernel|intrinsic", text)]
+    return f"{zlib.crc32(b''.join(compiled)):08x}"
+
+
+def _compiled(function: Function, variant: str, **options: bool) -> Function:
+    jit = partial(numba.njit, nogil=True, error_model="numpy", **options)
+    if function.__module__.startswith("conformal_text"):
+        # numba files its cache under this name, and looks only at the function's own module.
+        function.__qualname__ = f"{function.__name__}_{variant}{_sources()}"
+        with suppress(RuntimeError):  # there is nowhere to write a cache
+            return cast(Function, jit(cache=True)(function))
+    return cast(Function, jit()(function))
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that allocates nothing."""
-    on_disk = function.__module__.startswith("conformal_text")
-    options = {"nogil": True, "error_model": "numpy", "_nrt": False}
-    return cast(Function, numba.njit(cache=on_disk, **options)(function))
+    return _compiled(function, "", _nrt=False)
 
 
 def team_kernel(function: Function) -> Function:
     """Compile a function whose `prange` loop runs on numba's own threads.
 
     Those are OpenMP threads where possible, the same that torch uses, so the two do not compete
-    for cores. Calls take turns, because numba's fallback threads allow only one caller.
+    for cores. Calls take turns, because numba's fallback threads allow only one caller. OpenMP does
+    not survive a fork, so a forked child runs the loop alone.
     """
-    on_disk = function.__module__.startswith("conformal_text")
-    compiled = numba.njit(cache=on_disk, parallel=True, nogil=True, error_model="numpy")(function)
+    together, alone = _compiled(function, "team", parallel=True), _compiled(function, "alone")
 
     def call(*arguments: object) -> object:
+        if os.getpid() != _PROCESS or thread_count() == 1:
+            return alone(*arguments)
         with _TEAM:
-            return compiled(*arguments)
+            numba.set_num_threads(thread_count())
+            return together(*arguments)
 
     return cast(Function, call)
 
 
-_TEAM = threading.Lock()
+_TEAM, _PROCESS = threading.Lock(), os.getpid()
+
+# %% ../../nbs/15_base/02_kernels.ipynb #6
+THREAD_LIMIT: ContextVar[int] = ContextVar("thread_limit", default=2**30)
+
+
+@cache
+def _cores() -> int:
+    import joblib
+
+    return int(min(joblib.cpu_count(), numba.config.NUMBA_NUM_THREADS))  # joblib knows of quotas
+
+
+def thread_count() -> int:
+    """The cores that this work may use."""
+    return min(_cores(), THREAD_LIMIT.get())
 
 
 def in_threads(work: Callable[[slice], Result], n: int, chunk: int) -> list[Result]:
     """Call `work` on consecutive slices of `range(n)`, on every core; at least once."""
     slices = [slice(start, min(start + chunk, n)) for start in range(0, max(n, 1), chunk)]
-    threads = min(numba.config.NUMBA_NUM_THREADS, len(slices))
+    threads = min(thread_count(), len(slices))
     if threads == 1:
         return [work(rows) for rows in slices]
     with ThreadPoolExecutor(threads) as pool:
         return list(pool.map(work, slices))
 
-# %% ../../nbs/15_base/02_kernels.ipynb #8
+# %% ../../nbs/15_base/02_kernels.ipynb #10
 @kernel
 def scramble(key: np.uint64) -> np.uint64:
     """Spread the bits of a 64-bit key (the SplitMix64 finaliser)."""
@@ -88,3 +131,13 @@ def slots_for(keys: Ints) -> Ints:
     slots = np.full(1 << (4 * len(keys)).bit_length(), -1, np.int32)
     _fill(slots, keys)
     return slots
+
+# %% ../../nbs/15_base/02_kernels.ipynb #13
+def progress_bar(
+    steps: Iterable[object] | None, title: str, show: bool | None, total: int | None = None
+) -> tqdm:
+    """A bar on standard error: always, never, or (None) on a terminal once a second has passed."""
+    delay = 0 if show else 1
+    return tqdm(
+        steps, title, total, leave=False, disable=None if show is None else not show, delay=delay
+    )

@@ -8,7 +8,7 @@ from __future__ import annotations
 import html
 import math
 from collections.abc import Sequence, Sized
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .types import Json
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # %% auto #0
-__all__ = ['frame', 'index_of', 'Tabular', 'text_table', 'as_records', 'roughly']
+__all__ = ['frame', 'index_of', 'plain_table', 'Tabular', 'text_table', 'as_records', 'roughly']
 
 # %% ../../nbs/15_base/05_tables.ipynb #4
 def frame(**columns: object) -> pd.DataFrame:
@@ -29,6 +29,13 @@ def frame(**columns: object) -> pd.DataFrame:
 def index_of(documents: object) -> pd.Index | None:
     """The index of a pandas object, or None. A list's `index` is a method, and does not count."""
     return getattr(documents, "index", None) if hasattr(documents, "iloc") else None
+
+
+def plain_table(table: Any) -> Any:
+    """A polars frame as a pandas one, a tensor as an array, and anything else as it is."""
+    if type(table).__module__.startswith("polars"):
+        return table.to_pandas()
+    return table.detach().cpu().double().numpy() if hasattr(table, "detach") else table
 
 
 class Tabular:

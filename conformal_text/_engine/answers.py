@@ -162,9 +162,14 @@ class _Lists(_Basics):
             notes += note
             if limit == UNLISTED:
                 everywhere.append(column)
-        return [
-            row + [j for j in everywhere if j not in row] for row in chances.ranked(marked)
-        ], notes
+        lists = [row + everywhere for row in chances.ranked(marked)]
+        if wanted:  # a label that was added by name brings its parents
+            lists = [list(dict.fromkeys(k for j in row for k in self._family(j))) for row in lists]
+        return lists, notes
+
+    def _family(self, column: int) -> list[int]:
+        elders = self.coding.lineage(self.coding.classes[column])
+        return [*(self.coding.columns[name] for name in reversed(elders)), column]
 
     @cached_property
     def _top(self) -> Outputs:
@@ -175,6 +180,10 @@ class _Lists(_Basics):
 
     def rules(self, review: Iterable[Label] | None, review_empty: bool) -> Rules:
         columns = self.engine.space.columns_of([] if review is None else review, "review")
+        if columns and self.coding.parent_of:  # a child cannot be applied without its parent
+            columns = [
+                j for j in range(len(self.coding.classes)) if set(self._family(j)) & set(columns)
+            ]
         return Rules(tuple(sorted(columns)), bool(review_empty))
 
 # %% ../../nbs/08_engine/02_answers.ipynb #9

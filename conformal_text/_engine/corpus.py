@@ -26,6 +26,7 @@ from .._base.types import Bits, Ints, Keys, Label, Labels, Sparse, Texts
 from .splitting import Repeats, check_use, has_thread
 from .._labels.label_sets import LabelCoding
 from .._labels.rare_labels import label_counts_by_unit, point_out_rare_labels
+from .._labels.taxonomy import Taxonomy
 from .._text.copies import Fingerprints, clusters_of
 
 # %% auto #0
@@ -82,9 +83,12 @@ def checked_corpus(
     use: Iterable[str | None] | None = None,
     unchecked: Unchecked | None = None,
     min_label_count: int = 1,
+    taxonomy: Taxonomy | None = None,
 ) -> Corpus:
     """Check the arguments of `fit`, and say what is unusual about them."""
     checked, coding = check_texts(texts), LabelCoding.learn(labels)
+    if taxonomy is not None:
+        coding = taxonomy.applied_to(coding, may_grow=coding.form == "names")
     matrix, n = coding.truth(labels).labels, len(checked)
     check_same_length(texts=n, labels=matrix.shape[0])
     if n < 4:

@@ -11,7 +11,7 @@ from typing import Self
 
 import numpy as np
 
-from .._base.checks import check_keys, check_texts
+from .._base.checks import MAX_SCORED_LABELS, check_keys, check_texts
 from .._base.tables import index_of
 from .._base.types import Bits, Floats, Ints, Keys, Label, Matrix, Texts
 from .answers import Evidence
@@ -19,6 +19,7 @@ from .splitting import Repeats, calibration_roles, has_thread
 from .._labels.label_sets import column_names
 from .._labels.outputs import Outputs, as_outputs
 from .._models.base import Model
+from .._models.shortlist import LENGTH
 from .._text.copies import Fingerprints, checksums, clusters_of, copies_of
 from .._text.lexicon import Lexicon
 from .._text.vocabulary import Vocabulary
@@ -119,5 +120,7 @@ class ProbabilityFront:
                 f"probabilities has {outputs.values.shape[1]} columns, but {self.width} are "
                 f"expected for {len(self.classes)} labels."
             )
+        if self.width > MAX_SCORED_LABELS:
+            outputs = outputs.top(LENGTH)
         keys = None if groups is None else check_keys(groups, "groups", len(outputs))
         return Evidence(outputs, keys, index_of(probabilities))

@@ -26,7 +26,7 @@ from .._labels.label_sets import Truth
 from .._labels.rare_labels import without_one_offs
 from .._models.adapters import as_model
 from .._models.base import TrainingSet, held_out_slice
-from .._models.linear import LinearText
+from .._models.linear import LinearText, needs_shortlist
 
 # %% auto #0
 __all__ = ['Trained', 'Recipe', 'judged', 'out_of_fold_rows', 'train_on', 'with_guesses']
@@ -51,9 +51,8 @@ class Recipe:
         held_out = held_out_slice(units, rng) & measure.reads_outputs
         model, seed = as_model(self.model, rng, measure.reads_parity), int(rng.integers(2**31))
         labels, complete = with_guesses(corpus, rows)
-        measure.check_feasible(
-            self.settings.barred(labels, labels.shape[1])
-        )  # before the long part
+        if not needs_shortlist(*labels.shape):  # refuse a hopeless measure before the long part
+            measure.check_feasible(self.settings.barred(labels, labels.shape[1]))
         outputs = model.learn(TrainingSet(texts, labels, corpus.coding, held_out, units))
 
         known = ~np.isnan(outputs.values[:, 0])
@@ -104,11 +103,23 @@ def train_on(
             "Every calibration text is a copy of a training text, so nothing can be promised about "
             "new ones: sets hold every label-set, and nothing is accepted. Add more distinct texts."
         )
+    if trained.engine.space.n_labels > len(trained.engine.space.barred) - 1:
+        log.info(_shortlist_limits(engine))
     for note in small_cells(engine.calibration):
         warn(note)
     return Trained(trained.front, engine)
 
-# %% ../../nbs/08_engine/06_training.ipynb #9
+# %% ../../nbs/08_engine/06_training.ipynb #8
+def _shortlist_limits(engine: Engine) -> str:
+    curve, missed = engine.recall_curves[0], np.isinf(engine.samples[0].score)
+    return (
+        f"The model scores a shortlist of {len(engine.space.barred) - 1} labels per text. A true "
+        "label outside it is a miss, so a recall above "
+        f"{(curve.n - curve.losses[0]) / (curve.n + 1):.0%} and sets at a significance below "
+        f"{(missed.sum() + 1) / (len(missed) + 1):.2f} are out of reach."
+    )
+
+# %% ../../nbs/08_engine/06_training.ipynb #10
 def with_guesses(corpus: Corpus, rows: Ints) -> tuple[Sparse, Bits]:
     """The labels of `rows` with unchecked ones filled in, and which rows needed no guess."""
     labels, complete = corpus.labels[rows], np.ones(len(rows), bool)

@@ -14,10 +14,12 @@ from scipy import sparse, stats
 from .._base.types import Bits, Floats, Ints, Sparse
 from .._guarantees.forced import Batch
 from .._labels.label_sets import Truth, sizes_of
+from .._labels.outputs import Outputs
 from .._search.queries import BUDGET, Scores, count_label_sets
 
 # %% auto #0
-__all__ = ['label_tallies', 'forced_criteria', 'interval', 'PValueSums', 'sum_p_values', 'p_value_criteria']
+__all__ = ['RANKS', 'label_tallies', 'forced_criteria', 'interval', 'ranking_criteria', 'PValueSums', 'sum_p_values',
+           'p_value_criteria']
 
 # %% ../../nbs/09_evaluation/01_criteria.ipynb #5
 def label_tallies(truth: Sparse, predicted: Sparse) -> tuple[Ints, Ints, Ints]:
@@ -47,6 +49,22 @@ def interval(count: int, n: int) -> tuple[float, float]:
     return float(low), float(high)
 
 # %% ../../nbs/09_evaluation/01_criteria.ipynb #8
+RANKS = 1, 3, 5, 10, 20
+
+
+def ranking_criteria(chances: Outputs, truth: Truth) -> dict[str, float]:
+    sizes, found = sizes_of(truth.labels) + truth.foreign, {}
+    hits, sizes = chances.top(max(RANKS)).places(truth)[0][sizes > 0], sizes[sizes > 0]
+    credit = 1 / np.log2(np.arange(max(RANKS)) + 2)
+    for k in RANKS if len(sizes) else ():
+        first = hits[:, :k]
+        found[f"precision@{k}"] = float(first.sum(axis=1).mean() / k)
+        found[f"recall@{k}"] = float(np.mean(first.sum(axis=1) / sizes))
+        ideal = np.cumsum(credit)[np.minimum(sizes, k) - 1]
+        found[f"ndcg@{k}"] = float(np.mean(first @ credit[: first.shape[1]] / ideal))
+    return found
+
+# %% ../../nbs/09_evaluation/01_criteria.ipynb #11
 class PValueSums(NamedTuple):
     floor: Floats
     excess: Floats

@@ -24,6 +24,7 @@ from conformal_text._evaluation.criteria import (
     interval,
     label_tallies,
     p_value_criteria,
+    ranking_criteria,
 )
 from conformal_text._evaluation.decisions import (
     label_routing_table,
@@ -58,7 +59,8 @@ class Evaluation(Findings):
       labels left to check per document, and the recall. None for a model in format 1.
     - `recall`: a data frame of the lists' mean length, recall and precision, by `min_recall`.
     - `criteria`: accuracy, micro_f1, macro_f1, hamming_loss, mean_confidence, mean_credibility,
-      S, OF, S_excess, and S_truncated (whether those three are lower bounds).
+      S, OF, S_excess, and S_truncated (whether those three are lower bounds); precision@k, recall@k
+      and ndcg@k for k of 1, 3, 5, 10 and 20.
     - `sets`: a data frame with a row per significance: error rate, its 95% interval, the range
       that chance allows, mean size N, median size, and the shares empty, single and truncated.
     - `by_label`, `by_cardinality`, `by_group`: data frames of coverage at each significance.
@@ -159,6 +161,8 @@ def _breakdowns(answers: Answers, truth: Truth, covered: dict[str, Bits]) -> lis
     """Coverage by label, by number of labels and by group."""
     true, given, both = label_tallies(truth.labels, answers.scorer.predicted)
     by_label = _coverage("label", answers.coding.classes, truth.labels, covered)
+    if answers.coding.descriptions:
+        by_label["description"] = answers.coding.descriptions
     sizes, batch = sizes_of(truth.labels) + truth.foreign, answers.batch
     names = batch.calibration.groups
     present = np.unique(batch.groups) if names else np.zeros(0, int)
@@ -249,6 +253,7 @@ def _findings(answers: Answers, truth: Truth, inquiry: Inquiry) -> Evaluation:
         "mean_confidence": float(forced.confidence.mean()),
         "mean_credibility": float(forced.credibility.mean()),
         **p_value_criteria(batch, truth),
+        **ranking_criteria(scorer.chances, truth),
     }
     with collected_warnings() as notes:
         sets = [_set_row(batch, truth, level, int(np.sum(p <= level))) for level in levels]

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from .._base.tables import text_table
+from .criteria import RANKS
 from .findings import Findings
 
 if TYPE_CHECKING:
@@ -189,7 +190,12 @@ def _decision_sections(found: Findings) -> dict[str, Section]:
 # %% ../../nbs/09_evaluation/04_summary.ipynb #11
 def _label_section(title: str, table: pd.DataFrame) -> Section:
     rows = [
-        [str(r.label), f"{r.documents:,}", percent(r.precision), percent(r.recall)]
+        [
+            f"{r.label} {getattr(r, 'description', '')[:40]}".strip(),
+            f"{r.documents:,}",
+            percent(r.precision),
+            percent(r.recall),
+        ]
         for r in table.itertuples()
     ]
     reading = (
@@ -200,6 +206,19 @@ def _label_section(title: str, table: pd.DataFrame) -> Section:
     return Section(title, reading, [["label", "documents", "precision", "recall"], *rows])
 
 
+def _ranking_section(found: Findings) -> Section:
+    names = "precision", "recall", "ndcg"
+    ranks = [k for k in RANKS if f"ndcg@{k}" in found.criteria and k <= len(found.by_label)]
+    reading = (
+        "Of each document's likeliest labels: the share that are true, their share of its true "
+        "labels, and a score that rewards true labels for coming early."
+    )
+    rows = [[str(k), *(f"{found[f'{name}@{k}']:.3f}" for name in names)] for k in ranks]
+    return Section(
+        "The likeliest labels", reading, [["first", "precision", "recall", "nDCG"], *rows]
+    )
+
+# %% ../../nbs/09_evaluation/04_summary.ipynb #12
 def _set_sections(found: Findings) -> dict[str, Section]:
     rows = [
         [
@@ -239,7 +258,7 @@ def _set_sections(found: Findings) -> dict[str, Section]:
             tables[noun] = Section(f"Coverage by {noun}", reading, [header, *rows])
     return tables
 
-# %% ../../nbs/09_evaluation/04_summary.ipynb #12
+# %% ../../nbs/09_evaluation/04_summary.ipynb #13
 _NAMES = {
     "accuracy": "accuracy",
     "micro_f1": "micro-F1",
@@ -276,6 +295,7 @@ def sections(found: Findings, most_labels: int) -> dict[str, Section]:
     return {
         **_decision_sections(found),
         "label": _label_section(title, labels),
+        "ranking": _ranking_section(found),
         **_set_sections(found),
         "criteria": Section("Other criteria", reading, [["criterion", "value"], *criteria]),
     }
@@ -288,7 +308,7 @@ def heading(found: Findings) -> str:
     )
     return f"Evaluation{model} on {found.n_documents:,} documents{file}"
 
-# %% ../../nbs/09_evaluation/04_summary.ipynb #14
+# %% ../../nbs/09_evaluation/04_summary.ipynb #15
 def section_text(section: Section) -> str:
     header, *lines = text_table(section.rows).split("\n")
     for i, remark in enumerate(section.remarks):

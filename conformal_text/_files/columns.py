@@ -14,12 +14,14 @@ from .delimited import plain_name
 
 # %% auto #0
 __all__ = ['TEXT_NAMES', 'LABEL_NAMES', 'USUAL_NAMES', 'ColumnNames', 'as_flag', 'named_columns', 'text_column', 'label_columns',
-           'holds_flags', 'id_column']
+           'holds_flags', 'holds_counts', 'id_column']
 
 # %% ../../nbs/12_files/06_columns.ipynb #5
 _TEXTS = "texts body content contents message document doc comment commenttext description review"
 _TEXTS += " sentence abstract article utterance question tweet query ticket"
-_LABELS = "tags tag topics topic categories category classes class intents intent genres targets"
+_LABELS = (
+    "tags tag topics topic categories category classes class intents intent genres targets cats"
+)
 TEXT_NAMES, LABEL_NAMES = set(_TEXTS.split()), set(_LABELS.split())
 USUAL_NAMES = TEXT_NAMES | LABEL_NAMES | {"text", "labels", "label", "id"}
 _STEMS = ["label", "tag", "topic", "category", "intent"]
@@ -52,7 +54,9 @@ def named_columns(columns: list[str], names: ColumnNames, flag: str) -> list[int
         found = found or [j for j, c in enumerate(columns) if plain_name(c) == plain_name(name)]
         if not found and name.isdecimal() and 0 < int(name) <= len(columns):
             found = [int(name) - 1]
-        if len(found) != 1:
+        if len(found) != 1 and not (
+            found and flag == "--labels"
+        ):  # Jira repeats a column per label
             problem = "several columns are called" if found else "there is no column"
             raise ValueError(
                 f"{problem} {name!r} for {flag}; the columns are {listed(columns, 30)}."
@@ -85,7 +89,7 @@ def label_columns(columns: list[str], rows: list[list[object]], taken: set[int])
     free = [j for j in range(len(columns)) if j not in taken]
     found = [j for j in _called(columns, {"labels", "label"}) if j in free]
     usual = [j for j in _called(columns, LABEL_NAMES) if j in free and not holds_flags(rows, j)]
-    if len(found or usual) > 1:
+    if len({columns[j] for j in found or usual}) > 1:
         raise ValueError(
             f"the columns {listed(columns[j] for j in found or usual)} might each hold the labels. "
             "Name one or more with --labels (labels= in Python)."
@@ -102,11 +106,22 @@ def label_columns(columns: list[str], rows: list[list[object]], taken: set[int])
 
 def holds_flags(rows: list[list[object]], j: int) -> bool:
     """Whether a column is one of 0s and 1s. A few odd cells are errors, to be named later."""
-    filled = [as_flag(row[j]) for row in rows if row[j] is not None and row[j] != ""]
+    filled = [as_flag(row[j]) for row in rows if row[j] not in (None, "", -1, "-1", "-1.0")]
     return filled.count(None) <= len(filled) / 4
 
 
-def id_column(columns: list[str], taken: set[int]) -> list[int]:
+def holds_counts(rows: list[list[object]], j: int) -> bool:
+    """Whether a column is one of whole numbers, half or more of them 0."""
+    cells = [str(row[j]).removesuffix(".0") for row in rows if row[j] not in (None, "")]
+    return (
+        bool(cells)
+        and all(cell.isdecimal() for cell in cells)
+        and cells.count("0") >= len(cells) / 2
+    )
+
+
+def id_column(columns: list[str], rows: list[list[object]], taken: set[int]) -> list[int]:
     ending = [j for j, name in enumerate(columns) if re.search(r"[\W_](?i:id)$|[a-z]I[dD]$", name)]
     found = [j for j in _called(columns, {"id"}) or ending if j not in taken]
+    found = [j for j in found if len(rows) < 2 or any(row[j] != rows[0][j] for row in rows)]
     return found if len(found) == 1 else []

@@ -13,7 +13,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from .._base.checks import MAX_CHARACTERS, log
-from .label_cells import as_text
+from .._labels.label_cells import as_text
 
 # %% auto #0
 __all__ = ['Row', 'Table', 'plain_name', 'as_table', 'delimited_table']
@@ -95,31 +95,28 @@ def delimited_table(
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS + 1))
     sample = list(itertools.islice(lines(), 200))
     hint = re.fullmatch(r'"?sep=(.)"?\s*', sample[0]) if sample else None
-    merits = {mark: _merit(sample, mark, wanted, header) for mark in ",;\t|"}
-    mark = hint[1] if hint else max(merits, key=merits.__getitem__)
-    if not hint and not merits[mark][1]:
-        mark = _NONE
+    mark = hint[1] if hint else _delimiter(sample, wanted if header else ())
     unquoted = mark == "\t" and len({line.count("\t") for line in lines() if line.strip()}) == 1
     rows = _split_lines(lines()) if unquoted else _parse(lines(), mark)
     return as_table(itertools.islice(rows, bool(hint), None), wanted, header, ragged=False)
 
 
-def _merit(
-    sample: list[str], mark: str, wanted: Collection[str], header: bool
-) -> tuple[int, bool, float]:
-    try:
-        rows = [row for row in csv.reader(sample, delimiter=mark) if not _is_blank(row)]
-    except csv.Error:
-        rows = []
-    if not rows:
-        return 0, False, 0.0
-    at = _header_place(rows, wanted) if header else 0
-    agreeing = sum(len(row) == len(rows[at]) for row in rows[at:]) / len(rows)
-    return (
-        header * sum(plain_name(cell) in wanted for cell in rows[at]),
-        len(rows[at]) > 1,
-        agreeing,
-    )
+def _delimiter(sample: list[str], wanted: Collection[str]) -> str:
+    known = [
+        sum(plain_name(cell) in wanted for cell in re.split('[,;\t|"]', line))
+        for line in sample[:10]
+    ]
+    start = known.index(max(known))
+    seen = sample[start] if max(known) else "".join(sample)
+    marks = [mark for mark in ",;\t|" if mark in seen]
+    if len(marks) > 1 or (marks and not max(known)):
+        import clevercsv
+
+        dialect = clevercsv.Sniffer().sniff(
+            "".join(line for line in sample[start:] if len(line) < 2000), marks
+        )
+        marks = marks if dialect is None else [mark for mark in marks if mark == dialect.delimiter]
+    return marks[0] if marks else _NONE
 
 # %% ../../nbs/12_files/03_delimited.ipynb #8
 def _parse(lines: Iterable[str], mark: str) -> Iterator[Row]:

@@ -8,16 +8,48 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from .._base.checks import listed
+from .delimited import Table
+
 # %% auto #0
-__all__ = ['partitions', 'visible_files']
+__all__ = ['partitions', 'with_partition_keys', 'visible_files']
 
 # %% ../../nbs/12_files/10_folders.ipynb #5
+_TABLE = re.compile(r"(?i)(\.(parquet|jsonl?|ndjson|part|csv|tsv|xlsx?|ods)|^part-[\w-]+)(\.gz)?$")
+_ABOUT = re.compile(r"(?i)^(readme|license|licence|dataset_infos?\.json$|state\.json$)")
+
+
 def partitions(folder: str) -> list[Path]:
     """The files of a partitioned table, or nothing if `folder` is not one."""
-    files = [file for file in visible_files(folder) if not file.name.startswith("_")]
-    kinds = ".parquet", ".jsonl", ".ndjson", ".json", ".part", ".csv", ".tsv", ".xlsx"
-    is_table = all(file.name.lower().removesuffix(".gz").endswith(kinds) for file in files)
-    return files if is_table else []
+    files = [
+        file
+        for file in visible_files(folder)
+        if not _ABOUT.match(file.name)
+        and not any(part[0] == "_" for part in file.relative_to(folder).parts)
+    ]
+    others = [file.name for file in files if not _TABLE.search(file.name)]
+    if others and len(others) <= len(files) / 2:
+        raise ValueError(
+            f"{folder} holds tables, and also {listed(others, 3)}. Move those out, or the tables, "
+            "so that it is either one table in parts or one document per file."
+        )
+    return [] if others else files
+
+
+def with_partition_keys(table: Table, part: str) -> Table:
+    """Add the columns that a path such as `year=2024/part-0.parquet` stands for."""
+    keys = [key for key in re.findall(r"([^/=]+)=[^/]*/", part) if key not in table.columns]
+    if not keys or not table.columns:
+        return table
+    import pyarrow as pa
+    import pyarrow.dataset as ds
+
+    hive = ds.partitioning(pa.schema([(key, pa.string()) for key in keys]), flavor="hive")
+    values = ds.get_partition_keys(hive.parse(f"/{part}"))
+    return Table(
+        [*table.columns, *keys],
+        ((place, [*cells, *map(values.get, keys)]) for place, cells in table.rows),
+    )
 
 
 def visible_files(folder: str) -> list[Path]:

@@ -5,22 +5,27 @@
 # %% ../../nbs/12_files/05_formats.ipynb #2
 from __future__ import annotations
 
-import io
 import itertools
 import json
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
+
+import numpy as np
 
 from .._base.files import check_unpacked
+from .._base.tables import plain_table
 from .delimited import Row, Table, as_table, delimited_table, plain_name
-from .opening import damaged_as, find_encoding, open_bytes, peek
+from .opening import damaged_as, open_bytes, open_text, peek
 from .workbooks import sheet_rows
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 # %% auto #0
-__all__ = ['MISSING', 'open_table']
+__all__ = ['MISSING', 'open_table', 'frame_table']
 
 # %% ../../nbs/12_files/05_formats.ipynb #5
 def open_table(
@@ -32,18 +37,13 @@ def open_table(
     sheet: str | None = None,
 ) -> Table:
     """The table in a file of any supported form. `wanted` holds likely column names."""
-    file, suffix = open_bytes(path, stack), Path(path.lower().removesuffix(".gz")).suffix
-    magic = peek(file, 4)
-    if magic == b"PK\x03\x04":
-        return as_table(sheet_rows(file, stack, sheet, wanted), wanted, header, ragged=True)
-    if magic == b"PAR1":
+    file, name = open_bytes(path, stack)
+    magic, suffix = peek(file, 4), Path(name.lower()).suffix
+    if magic in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0") or suffix == ".xlsx":
+        return as_table(sheet_rows(file, sheet, wanted), wanted, header, ragged=True)
+    if magic == b"PAR1" or suffix == ".parquet":
         return _parquet(file)
-    if magic in (b"\xd0\xcf\x11\xe0", b"%PDF") or suffix in (".xlsx", ".parquet"):
-        raise ValueError(
-            "this is an old, protected or damaged workbook, or another form that cannot be read. "
-            "Save it as .xlsx or .csv."
-        )
-    text = stack.enter_context(io.TextIOWrapper(file, find_encoding(file, encoding)))
+    text = open_text(file, encoding, stack)
 
     def lines() -> Iterator[str]:
         text.seek(0)
@@ -58,6 +58,13 @@ def open_table(
         if _FASTTEXT.search(opening):
             return Table(["text", "labels"], _fasttext(lines()))
         if header and not set(wanted) & {plain_name(c) for c in re.split('[,;\t|\n"]', opening)}:
+            if opening.count("\n") > 1 and all(
+                "\t" in line.strip() for line in opening.splitlines()
+            ):
+                raise ValueError(
+                    "its lines have columns, separated by tabs, but no familiar header. Name the "
+                    "text with --text, and add --no-header if the first line is a document."
+                )
             return Table(["text"], ((f"line {i}", [line]) for i, line in enumerate(lines(), 1)))
     return delimited_table(lines, wanted, header)
 
@@ -68,7 +75,13 @@ _FASTTEXT = re.compile(r"(?<!\S)__label__(\S+)[ \t]?")
 def _fasttext(lines: Iterable[str]) -> Iterator[Row]:
     for number, line in enumerate(lines, 1):
         if line.strip():
-            yield f"line {number}", [_FASTTEXT.sub("", line), _FASTTEXT.findall(line)]
+            yield (
+                f"line {number}",
+                [
+                    _FASTTEXT.sub("", line),
+                    "\n".join(_FASTTEXT.findall(line)).replace("__label__", ""),
+                ],
+            )
 
 # %% ../../nbs/12_files/05_formats.ipynb #7
 MISSING = object()
@@ -130,6 +143,26 @@ def _records(value: object) -> list[object]:
     return [value]
 
 # %% ../../nbs/12_files/05_formats.ipynb #9
+def _named(cell: object, names: list[str] | None) -> object:
+    if names is None or cell is None:
+        return cell
+    if isinstance(cell, list):
+        return [_named(item, names) for item in cell]
+    return names[cell] if isinstance(cell, int) and 0 <= cell < len(names) else cell
+
+
+def frame_table(data: pd.DataFrame | pd.Series) -> Table:
+    """A pandas or polars frame, or one column of either."""
+    table = plain_table(data)
+    table = (table.to_frame() if table.ndim == 1 else table).astype(object)
+    rows = enumerate(table.where(table.notna(), None).itertuples(index=False), 1)
+    cells = (
+        (f"row {i}", [c.tolist() if isinstance(c, np.ndarray) else c for c in row])
+        for i, row in rows
+    )
+    return Table([str(name).strip() for name in table.columns], cells)
+
+
 def _parquet(file: IO[bytes]) -> Table:
     import pyarrow.parquet as pq
 
@@ -137,6 +170,14 @@ def _parquet(file: IO[bytes]) -> Table:
         source = pq.ParquetFile(file, buffer_size=2**20, pre_buffer=False)
         groups = map(source.metadata.row_group, range(source.num_row_groups))
         unpacked = sum(group.total_byte_size for group in groups)
+        about = json.loads((source.schema_arrow.metadata or {}).get(b"huggingface", "{}"))
+        features = [
+            about.get("info", {}).get("features", {}).get(name, {})
+            for name in source.schema_arrow.names
+        ]
+        names = [
+            (f[0] if isinstance(f, list) else f.get("feature", f)).get("names") for f in features
+        ]
     check_unpacked(unpacked, file.seek(0, 2))
 
     def rows() -> Iterator[Row]:
@@ -144,6 +185,9 @@ def _parquet(file: IO[bytes]) -> Table:
             batches = source.iter_batches(1000, use_threads=False)
             cells = (zip(*(c.to_pylist() for c in b.columns), strict=True) for b in batches)
             for number, row in enumerate(itertools.chain.from_iterable(cells), 1):
-                yield f"row {number}", list(row)
+                yield (
+                    f"row {number}",
+                    [_named(cell, known) for cell, known in zip(row, names, strict=True)],
+                )
 
     return Table([name.strip() for name in source.schema_arrow.names], rows())

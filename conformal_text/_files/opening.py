@@ -5,48 +5,68 @@
 # %% ../../nbs/12_files/01_opening.ipynb #2
 from __future__ import annotations
 
-import codecs
 import gzip
+import io
+import itertools
 import re
 import shutil
 import sys
 import tempfile
+import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
-from .._base.checks import MAX_CHARACTERS, log
+from .._base.checks import MAX_CHARACTERS, listed, log
 from .._base.files import check_unpacked
 
 # %% auto #0
-__all__ = ['open_bytes', 'peek', 'damaged_as', 'find_encoding']
+__all__ = ['open_bytes', 'peek', 'damaged_as', 'open_text']
 
 # %% ../../nbs/12_files/01_opening.ipynb #5
 _BLOCK = 2**20
 
 
-def open_bytes(path: str, stack: ExitStack) -> IO[bytes]:
-    """The unpacked content of a file, or of standard input for "-", ready to be reread."""
+def open_bytes(path: str, stack: ExitStack) -> tuple[IO[bytes], str]:
+    """The unpacked, rereadable content of a file or of standard input ("-"), and its name."""
     file: IO[bytes] = (
         sys.stdin.buffer if path == "-" else stack.enter_context(Path(path).open("rb"))
     )
     if path == "-" or not file.seekable():
         source, file = file, stack.enter_context(tempfile.TemporaryFile())
         shutil.copyfileobj(source, file)
-    if peek(file, 2) != b"\x1f\x8b":
-        return file
-    unpacked, packed = stack.enter_context(tempfile.TemporaryFile()), file.seek(0, 2)
-    file.seek(0)
+    packed, magic = file.seek(0, 2), peek(file, 4)
+    if magic == b"PK\x03\x04":
+        with damaged_as("an .xlsx workbook or a zip archive"):
+            archive = zipfile.ZipFile(file)
+        check_unpacked(sum(part.file_size for part in archive.infolist()), packed)
+        names = [
+            name for name in archive.namelist() if not re.search(r"^__MACOSX|(^|/)\.|/$", name)
+        ]
+        if "content.xml" in names or any(name.startswith("xl/") for name in names):
+            return file, path
+        if len(names) != 1:
+            raise ValueError(
+                f"this is a zip archive of {listed(names, 4)}. Unpack it, and name the table or "
+                "folder."
+            )
+        with damaged_as("a zip archive"):
+            stream, path = archive.open(names[0]), names[0]
+    elif magic[:2] == b"\x1f\x8b":
+        stream, path = cast(IO[bytes], gzip.open(file)), re.sub(r"(?i)\.gz$", "", path)
+    else:
+        return file, path
+    unpacked = stack.enter_context(tempfile.TemporaryFile())
     try:
-        with gzip.open(file) as stream:
-            while block := stream.read(_BLOCK):
-                unpacked.write(block)
-                check_unpacked(unpacked.tell(), packed)
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise ValueError(f"the gzip data is damaged or cut short ({error}).") from None
-    return unpacked
+        while block := stream.read(_BLOCK):
+            unpacked.write(block)
+            check_unpacked(unpacked.tell(), packed)
+    except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
+        raise ValueError(f"the packed data is damaged or cut short ({error}).") from None
+    return unpacked, path
 
 
 def peek(file: IO[bytes], n: int) -> bytes:
@@ -66,76 +86,48 @@ def damaged_as(form: str) -> Iterator[None]:
         raise ValueError(f"this cannot be read as {form} ({error!s:.100}).") from error
 
 # %% ../../nbs/12_files/01_opening.ipynb #7
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+def open_text(file: IO[bytes], encoding: str | None, stack: ExitStack) -> IO[str]:
+    """`file` as text, which has been read through once to be sure that it can be."""
+    import chardet
 
-
-def find_encoding(file: IO[bytes], given: str | None = None) -> str:
-    """An encoding in which the whole file can be read."""
-    start = peek(file, 4096)
-    known = given or next((name for mark, name in _MARKS.items() if start.startswith(mark)), None)
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if not known and max(even, odd) > max(len(start) / 10, 4 * min(even, odd)):
-        known = "utf-16-le" if odd > even else "utf-16-be"
-    line = _first_bad_line(file, known or "utf-8")
-    if line is not None and not known:
-        known = _legacy_encoding(file, line)
-        line = _first_bad_line(file, known)
-        log.info(f"The text is not UTF-8; reading it as {known} (--encoding names another).")
-    if line is not None:
-        raise ValueError(f"line {line} is not valid {known}. Name the encoding with --encoding.")
-    return known or "utf-8"
-
-
-def _legacy_encoding(file: IO[bytes], line: int) -> str:
-    from charset_normalizer import from_bytes
-
-    file.seek(0)
-    sample = b""
-    while len(sample) < _BLOCK and (block := file.read(_BLOCK)):
-        sample += b"\n".join(part for part in block.splitlines() if not part.isascii()) + b"\n"
-    rows = sample.decode("utf-8", "surrogateescape").split("\n")
-    intact = sum(bool(row) and not re.search("[\udc80-\udcff]", row) for row in rows)
-    if intact > len(rows) / 10:
-        raise ValueError(
-            f"line {line} is not UTF-8, though other lines are. Save it again as UTF-8."
+    if encoding is None:
+        file.seek(0)
+        telling = (
+            part
+            for i, part in enumerate(iter(partial(file.read, 4096), b""))
+            if i == 0 or not part.isascii() or b"\0" in part
         )
-    western = sample.decode("cp1252", "replace")
-    odd = re.findall(r"\ufffd|[a-zA-Z][¹³¼¾±¶¿£¥][a-zA-Z]|[^\x00-\x7f]{4,}", western)
-    if sum(map(len, odd)) <= sum(byte > 127 for byte in sample) / 4 and "\ufffd" not in western:
-        return "cp1252"
-    best = from_bytes(sample).best()
-    if best is None:
-        raise ValueError(f"line {line} is not text in any known encoding.")
-    return best.encoding
-
-# %% ../../nbs/12_files/01_opening.ipynb #8
-def _first_bad_line(file: IO[bytes], encoding: str) -> int | None:
-    """Also refuses binary data and overlong lines, before anything tries to hold one."""
+        sample = b"".join(itertools.islice(telling, 64))
+        encoding = chardet.detect(
+            sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True
+        )["encoding"]
+        if encoding is None:
+            raise ValueError(
+                "this is not a text file. If it is, name its encoding with --encoding."
+            )
+        if not encoding.lower().startswith("utf") and not sample.isascii():
+            log.info(f"Reading the text as {encoding} (--encoding names another).")
+    file.seek(0)
     try:
-        "".encode(encoding)
+        text = stack.enter_context(io.TextIOWrapper(file, encoding, "surrogateescape"))
     except LookupError:
         raise ValueError(f"{encoding!r} is not the name of a text encoding.") from None
-    decoder, line, length, block = codecs.getincrementaldecoder(encoding)(), 1, 0, b"?"
-    file.seek(0)
-    while block:
-        block = file.read(_BLOCK)
-        try:
-            text = decoder.decode(block, final=not block)
-        except UnicodeError as error:
-            return line + block[: getattr(error, "start", 0)].count(b"\n")
-        if text.count("\0") > 8 + len(text) / 100:
-            raise ValueError("this is not a text file, or not in an encoding that can be told.")
-        last_break = max(text.rfind("\n"), text.rfind("\r"), text.rfind("},"))
-        length = length + len(text) if last_break < 0 else len(text) - last_break
-        line += text.count("\n")
-        if length > 8 * MAX_CHARACTERS:
-            raise ValueError(
-                f"line {line} is too long; a text may have {MAX_CHARACTERS:,} characters."
-            )
-    return None
+    _check_text(text, encoding)
+    return text
+
+
+def _check_text(text: IO[str], encoding: str) -> None:
+    """Refuse bytes that are not valid, and lines too long to hold."""
+    line, length = 1, 0
+    with damaged_as(f"{encoding}; name its encoding with --encoding"):
+        while (block := text.read(_BLOCK)) and length <= 8 * MAX_CHARACTERS:
+            if invalid := re.search("[\udc80-\udcff]", block):
+                raise ValueError(
+                    f"line {line + block.count(chr(10), 0, invalid.start())} is not valid"
+                )
+            last_break = max(block.rfind("\n"), block.rfind("},"))
+            length = length + len(block) if last_break < 0 else len(block) - last_break
+            line += block.count("\n")
+    if length > 8 * MAX_CHARACTERS:
+        raise ValueError(f"line {line} is too long; a text may have {MAX_CHARACTERS:,} characters.")
+    text.seek(0)

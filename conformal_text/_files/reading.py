@@ -5,38 +5,50 @@
 # %% ../../nbs/12_files/11_reading.ipynb #2
 from __future__ import annotations
 
+import functools
 import itertools
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
 
 from .._base.checks import MAX_CHARACTERS, listed, log, warn
 from conformal_text._files.columns import (
     USUAL_NAMES,
     ColumnNames,
     as_flag,
+    holds_counts,
     holds_flags,
     id_column,
     label_columns,
     named_columns,
     text_column,
 )
-from .delimited import plain_name
-from .folders import partitions, visible_files
-from .formats import open_table
-from .label_cells import as_text, check_label_column
-from .opening import find_encoding, open_bytes
+from .delimited import Table, plain_name
+from .folders import partitions, visible_files, with_partition_keys
+from .formats import frame_table, open_table
+from .opening import open_bytes, open_text
+from .outcomes import check_label_column, check_neighbours, check_variety
 from .records import Layout, Record, filled, within_limit
+from .reshaping import after_verdicts, paths_in, where, with_paths
 from .sheets import are_own_answers, verdict_column
+from .._labels.label_cells import as_text
 from .._labels.label_sets import point_out_lookalikes
 from .._text.documents import Documents
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 # %% auto #0
-__all__ = ['Reader', 'use_of', 'as_documents', 'read_documents', 'shown_name', 'errors_in']
+__all__ = ['TableSource', 'Reader', 'use_of', 'as_documents', 'read_documents', 'shown_name', 'errors_in']
 
 # %% ../../nbs/12_files/11_reading.ipynb #5
+TableSource: TypeAlias = "str | pd.DataFrame"
+
+
 @dataclass
 class _Choices:
     """How to read files; most fields are the arguments of `read_documents`."""
@@ -50,18 +62,35 @@ class _Choices:
     encoding: str | None = None
     sheet: str | None = None
     thread: str | int | None = None
+    where: Sequence[str] = ()
     keep: Sequence[str] | None = ()  # further columns to hand over; None is all of them
     needs_text: bool = True
     usual: dict[str, list[str]] = field(default_factory=dict)  # the columns a model was trained on
 
-    def _wanted(self) -> set[str]:
-        """The names that mark a row as the header."""
-        given = filter(None, (self.text, self.labels, self.id, self.group, self.usual.get("text")))
+    def _shaped(self, source: TableSource, part: str, stack: ExitStack) -> Table:
+        """The table, with its paths as columns and only the rows that are wanted."""
+        given = filter(
+            None, (self.text, self.labels, self.id, self.group, self.thread, self.usual.get("text"))
+        )
         lists = (
             str(names).split(",") if isinstance(names, str | int) else names for names in given
         )
-        flat = [str(name) for names in lists for name in names]
-        return USUAL_NAMES | {plain_name(name) for name in flat if not name.isdecimal()}
+        names = [str(name) for names in lists for name in names]
+        if isinstance(source, str):
+            wanted = USUAL_NAMES | {plain_name(name) for name in names if not name.isdecimal()}
+            table = open_table(source, stack, wanted, self.header, self.encoding, self.sheet)
+        else:
+            table = frame_table(source)
+        names += [*(self.keep or []), *(re.split("!?=", condition)[0] for condition in self.where)]
+        table = with_paths(with_partition_keys(table, part), [*names, *self._usual_paths()])
+        return functools.reduce(where, self.where if table.columns else (), table)
+
+    def _usual_paths(self) -> list[str]:
+        return [
+            name
+            for role in ("id", "group", "thread", "labels")
+            for name in self.usual.get(role, [])
+        ]
 
     def _named(self, columns: list[str], role: str) -> list[int]:
         names, usual = getattr(self, role), self.usual.get(role, [])
@@ -93,18 +122,25 @@ class _Chooser(_Choices):
             if not layout.texts and (self.needs_text or "text" in map(plain_name, columns)):
                 layout.texts = [text_column(columns, sample[:1000])]
             layout.ids = self._named(columns, "id") or id_column(
-                columns, {*layout.texts, *layout.labels}
+                columns, sample, {*layout.texts, *layout.labels}
             )
         layout.groups, layout.threads = (
             self._named(columns, "group"),
             self._named(columns, "thread"),
         )
         if with_labels and not layout.labels:
-            layout.labels = label_columns(
-                columns, sample, {*layout.texts, *layout.ids, *layout.groups, *layout.threads}
+            taken = {*layout.texts, *layout.ids, *layout.groups, *layout.threads}
+            layout.labels = label_columns(columns, sample, taken)
+            check_neighbours(
+                columns,
+                sample,
+                [j for j in layout.labels if layout.labels[1:] and holds_flags(sample, j)],
+                taken,
             )
-        layout.as_flags = len(layout.labels) > 1 and any(
-            holds_flags(sample, j) and any(as_flag(row[j]) for row in sample) for j in layout.labels
+        layout.as_flags = len(set(layout.names(layout.labels))) > 1 and any(
+            holds_counts(sample, j)
+            or (holds_flags(sample, j) and any(as_flag(row[j]) for row in sample))
+            for j in layout.labels
         )
         layout.separator = self.label_separator or next(iter(self.usual.get("separator", [])), None)
         if self.keep is None:
@@ -121,12 +157,59 @@ class _Chooser(_Choices):
 
 # %% ../../nbs/12_files/11_reading.ipynb #7
 @dataclass
-class Reader(_Chooser):
+class _FileReader(_Chooser):
     layout: Layout | None = None  # of the last file read
+    nested: list[str] = field(default_factory=list)  # the paths into its first row
 
-    def records(self, path: str, with_labels: bool) -> Iterator[Record]:
+    def _file(self, source: TableSource, with_labels: bool, part: str = "") -> Iterator[Record]:
+        with (
+            errors_in(source if isinstance(source, str) else "The data frame"),
+            ExitStack() as stack,
+        ):
+            table = self._shaped(source, part, stack)
+            if not table.columns:
+                return
+            start = list(itertools.islice(table.rows, None if with_labels else 200))
+            first = zip(table.columns, start[0][1] if start else [], strict=False)
+            self.nested = [
+                path for name, cell in first for path in paths_in(name, cell) if path != name
+            ]
+            try:
+                layout = self.layout = self._layout(
+                    table.columns, [filled(cells) for _, cells in start], with_labels
+                )
+            except ValueError as error:
+                raise ValueError(f"{error}{self.nested_hint}") from None
+            if len(layout.labels) == 1 and not layout.is_sheet:
+                check_label_column(
+                    [(place, filled(cells)[layout.labels[0]]) for place, cells in start],
+                    layout.separator,
+                )
+            log.info(layout.describe(unused=with_labels))
+            for place, cells in itertools.chain(
+                after_verdicts(table.columns, start, layout.labels), table.rows
+            ):
+                try:
+                    record = layout.record(cells)
+                except ValueError as error:
+                    raise ValueError(f"{place}: {error}") from None
+                yield record
+
+    @property
+    def nested_hint(self) -> str:
+        return (
+            f" Nested values can be named by their paths: {listed(self.nested, 12)}."
+            if self.nested
+            else ""
+        )
+
+# %% ../../nbs/12_files/11_reading.ipynb #8
+class Reader(_FileReader):
+    """Reads files, folders and data frames, and remembers how it read the last."""
+
+    def records(self, path: TableSource, with_labels: bool) -> Iterator[Record]:
         """The documents of a file, a folder or standard input, in order."""
-        if path == "-" or not Path(path).is_dir():
+        if not isinstance(path, str) or path == "-" or not Path(path).is_dir():
             yield from self._file(path, with_labels)
         elif parts := partitions(path):
             for part in parts:
@@ -136,12 +219,12 @@ class Reader(_Chooser):
                 f"{path} is a folder of texts, so it has no column {listed(self.keep)}."
             )
         else:
-            yield from (self._text_file(file, Path(path)) for file in visible_files(path))
+            yield from (_text_file(file, Path(path), self.encoding) for file in visible_files(path))
 
     def partition(self, part: Path, folder: Path, with_labels: bool = False) -> Iterator[Record]:
         """One partition's documents. Those with no id are named by file and row."""
         name = part.relative_to(folder).as_posix()
-        for number, record in enumerate(self._file(str(part), with_labels), 1):
+        for number, record in enumerate(self._file(str(part), with_labels, name), 1):
             yield record._replace(id=f"{name}:{number}") if record.id is None else record
 
     def chosen(self) -> dict[str, list[str]]:
@@ -164,38 +247,13 @@ class Reader(_Chooser):
         found = self.layout
         return found is not None and are_own_answers(found.columns, found.names(found.labels))
 
-    def _text_file(self, path: Path, folder: Path) -> Record:
-        with errors_in(str(path)), ExitStack() as stack:
-            file = open_bytes(str(path), stack)
-            encoding = find_encoding(file, self.encoding)
-            file.seek(0)
-            text = within_limit(
-                as_text(file.read(4 * MAX_CHARACTERS + 8).decode(encoding, "ignore"))
-            )
-        return Record(text, id=path.relative_to(folder).as_posix())
-
-    def _file(self, path: str, with_labels: bool) -> Iterator[Record]:
-        with errors_in(path), ExitStack() as stack:
-            table = open_table(path, stack, self._wanted(), self.header, self.encoding, self.sheet)
-            if not table.columns:
-                return
-            start = list(itertools.islice(table.rows, None if with_labels else 200))
-            layout = self.layout = self._layout(
-                table.columns, [filled(cells) for _, cells in start], with_labels
-            )
-            if len(layout.labels) == 1 and not layout.is_sheet:
-                check_label_column(
-                    [(place, cells[layout.labels[0]]) for place, cells in start], layout.separator
-                )
-            log.info(layout.describe(unused=with_labels))
-            for place, cells in itertools.chain(start, table.rows):
-                try:
-                    record = layout.record(cells)
-                except ValueError as error:
-                    raise ValueError(f"{place}: {error}") from None
-                yield record
-
 # %% ../../nbs/12_files/11_reading.ipynb #9
+def _text_file(path: Path, folder: Path, encoding: str | None) -> Record:
+    with errors_in(str(path)), ExitStack() as stack:
+        text = open_text(open_bytes(str(path), stack)[0], encoding, stack).read(MAX_CHARACTERS + 1)
+        return Record(within_limit(as_text(text)), id=path.relative_to(folder).as_posix())
+
+# %% ../../nbs/12_files/11_reading.ipynb #11
 def use_of(record: Record) -> str | None:
     """What a checked row may be used for; None if chance should decide."""
     if record.review is None:
@@ -212,6 +270,7 @@ def as_documents(records: list[Record]) -> Documents:
     labels = (
         [r.labels or [] for r in records] if any(r.labels is not None for r in records) else None
     )
+    check_variety(labels or [])
     point_out_lookalikes(sorted({name for row in labels or [] for name in row}))
     return Documents(
         [r.text for r in records],
@@ -222,9 +281,9 @@ def as_documents(records: list[Record]) -> Documents:
         use=[use_of(r) for r in records] if any(r.review for r in records) else None,
     )
 
-
+# %% ../../nbs/12_files/11_reading.ipynb #12
 def read_documents(
-    path: str | os.PathLike[str],
+    path: str | os.PathLike[str] | pd.DataFrame,
     text: ColumnNames | None = None,
     labels: ColumnNames | None = None,
     id: str | int | None = None,
@@ -235,12 +294,18 @@ def read_documents(
     encoding: str | None = None,
     sheet: str | None = None,
     thread: str | int | None = None,
+    where: str | Sequence[str] = (),
 ) -> Documents:
-    """Read CSV, TSV, JSON, JSON Lines, Parquet, xlsx, fastText lines, a folder, or "-".
+    """Read texts and their labels from a file, a folder or a data frame.
+
+    - `path`: CSV, TSV, JSON, JSON Lines, Parquet, a workbook or fastText lines, perhaps gzipped or
+      zipped; a folder; "-" for standard input; or a pandas or polars frame.
 
     - `text`, `labels`, `id`, `group`, `thread`: columns, by name or by number from 1, if not
-      evident. Several text columns are joined. Several label columns hold 0 or 1, or names.
+      evident. Several text columns are joined. Several label columns hold 0 or 1, or names. A
+      nested value is named by its path, as in "data.text".
     - `label_separator`: what separates the labels in a cell, if not evident.
+    - `where`: conditions such as "split=train" or "toxic!=-1" that rows must meet.
     - `header`: False if the first row is a document.
     - `encoding`, `sheet`: of a text file or a workbook, if not evident.
 
@@ -249,13 +314,26 @@ def read_documents(
 
     Raises `ValueError`, naming the row, for anything that cannot be read without guessing.
     """
-    reader = Reader(text, labels, id, group, label_separator, header, encoding, sheet, thread)
-    records = list(reader.records(os.fspath(path), with_labels=True))
+    reader = Reader(
+        text,
+        labels,
+        id,
+        group,
+        label_separator,
+        header,
+        encoding,
+        sheet,
+        thread,
+        [where] if isinstance(where, str) else where,
+    )
+    records = list(
+        reader.records(path if hasattr(path, "shape") else os.fspath(path), with_labels=True)
+    )
     if reader.read_own_answers():
         log.info("These labels are a model's unchecked answers. Never train or calibrate on them.")
     return as_documents([r for r in records if r.review is None or r.labels is not None])
 
-# %% ../../nbs/12_files/11_reading.ipynb #10
+# %% ../../nbs/12_files/11_reading.ipynb #13
 def shown_name(path: str) -> str:
     return "standard input" if path == "-" else path
 

@@ -13,8 +13,8 @@ from typing import NamedTuple
 from .._base.checks import MAX_CHARACTERS, listed
 from .columns import as_flag
 from .formats import MISSING
-from .label_cells import as_text, parse_labels
 from .sheets import Review, review_of
+from .._labels.label_cells import as_text, parse_labels
 
 # %% auto #0
 __all__ = ['Record', 'within_limit', 'filled', 'Layout']
@@ -95,7 +95,11 @@ class Layout:
         flags = [as_flag(cells[j]) for j in self.labels]
         if None in flags:
             j = self.labels[flags.index(None)]
-            raise ValueError(f"the column {self.columns[j]!r} has {cells[j]!r:.40}, not 0 or 1.")
+            unscored = f" If that means 'not scored', add --where '{self.columns[j]}!=-1'."
+            hint = unscored if as_text(cells[j]) == "-1" else ""
+            raise ValueError(
+                f"the column {self.columns[j]!r} has {cells[j]!r:.40}, not 0 or 1.{hint}"
+            )
         return self.names([j for j, flag in zip(self.labels, flags, strict=True) if flag])
 
     def names(self, places: list[int]) -> list[str]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from .delimited import plain_name
-from .label_cells import as_text, parse_labels
+from .._labels.label_cells import as_text, parse_labels
 
 # %% auto #0
 __all__ = ['LIST_COLUMNS', 'ACTION', 'FILED', 'PROPOSED', 'OTHERS', 'WHY', 'RECORD', 'VERDICT', 'are_own_answers', 'Review',

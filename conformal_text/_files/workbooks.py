@@ -5,114 +5,109 @@
 # %% ../../nbs/12_files/04_workbooks.ipynb #2
 from __future__ import annotations
 
-import itertools
 import re
 import warnings
-import zipfile
 from collections.abc import Collection, Iterator
-from contextlib import ExitStack, closing
-from typing import IO, Any
+from typing import IO
 
 from .._base.checks import listed, log, warn
-from .._base.files import check_unpacked
 from .delimited import Row, plain_name
 from .opening import damaged_as
+from .._labels.label_cells import as_text
 
 # %% auto #0
 __all__ = ['sheet_rows']
 
 # %% ../../nbs/12_files/04_workbooks.ipynb #5
-def _open_sheet(
-    file: IO[bytes], stack: ExitStack, sheet: str | None, wanted: Collection[str]
-) -> tuple[Any, Any]:
-    """One sheet, twice: with the results of its formulas, and with the formulas."""
-    import openpyxl
-
-    def page_of(book: Any, name: str) -> Any:
-        book[name].reset_dimensions()  # some programs declare a wrong size
-        return book[name]
+def sheet_rows(file: IO[bytes], sheet: str | None, wanted: Collection[str]) -> Iterator[Row]:
+    """The rows of the named sheet, or else of the likeliest."""
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     def is_familiar(name: str) -> bool:
-        top = itertools.islice(page_of(values, name).iter_rows(), 20)
-        return any(plain_name(str(cell.value)) in wanted for row in top for cell in row)
+        top = book.get_sheet_by_name(name).to_python(nrows=20)
+        return any(plain_name(str(cell)) in wanted for row in top for cell in row)
 
-    with damaged_as("an .xlsx workbook"), warnings.catch_warnings(action="ignore"):
-        sizes = [part.file_size for part in zipfile.ZipFile(file).infolist()]
-    check_unpacked(sum(sizes), file.seek(0, 2))
-    with damaged_as("an .xlsx workbook"), warnings.catch_warnings(action="ignore"):
-        values, typed = (
-            stack.enter_context(closing(openpyxl.load_workbook(file, True, data_only=results)))
-            for results in (True, False)
+    with damaged_as("a workbook"):
+        file.seek(0)
+        book = CalamineWorkbook.from_filelike(file)
+        names = [
+            s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible
+        ] or book.sheet_names
+        if sheet is None and len(names) > 1:
+            sheet = next(filter(is_familiar, names), names[0])
+            log.info(f"Reading the sheet {sheet!r}, of {listed(names)} (--sheet names another).")
+    if (sheet := sheet or names[0]) not in book.sheet_names:
+        raise ValueError(f"there is no sheet {sheet!r}; the sheets are {listed(book.sheet_names)}.")
+    shown = _as_shown(file, sheet)
+    with damaged_as("a workbook"):
+        page = book.get_sheet_by_name(sheet)
+        grid: list[list[object]] = [list(row) for row in page.to_python(skip_empty_area=False)]
+    for (i, j), text in shown.items():
+        grid += [[] for _ in range(i + 1 - len(grid))]
+        grid[i] += [""] * (j + 1 - len(grid[i]))
+        grid[i][j] = text
+    repeated = []
+    for (first, j), (last, _) in page.merged_cell_ranges or []:
+        for i in range(first + 1, min(last + 1, len(grid))):
+            if any(cell != "" for cell in grid[i]) and j < min(len(grid[i]), len(grid[first])):
+                grid[i][j] = grid[first][j]
+                repeated.append(i + 1)
+    if repeated:
+        warn(
+            "Cells merged down several rows were repeated in each of them, first in row "
+            f"{min(repeated)}."
         )
-        names = [page.title for page in values.worksheets]
-        chosen = next(filter(is_familiar, names), names[0]) if sheet is None else sheet
-    if chosen not in names:
-        raise ValueError(f"there is no sheet {sheet!r}; the sheets are {listed(names)}.")
-    if sheet is None and len(names) > 1:
-        log.info(f"Reading the sheet {chosen!r}, of {listed(names)} (--sheet names another).")
-    return page_of(values, chosen), page_of(typed, chosen)
+    return ((f"row {number}", row) for number, row in enumerate(grid, 1))
 
 # %% ../../nbs/12_files/04_workbooks.ipynb #7
-def _shown(cell: Any) -> Any:
-    value = cell.value
-    if type(value) in (int, float) and re.fullmatch(r"0+(\.0+)?", form := cell.number_format):
-        padded = f"{value:0{len(form)}.{len(form.partition('.')[2])}f}"
-        return padded if float(padded) == value else value
-    return value
+_MAX_CELLS = 50_000_000  # calamine holds the whole rectangle of used cells
 
 
-def _merged_down(page: Any) -> dict[int, dict[int, int]]:
-    """The last row of each merge, by its first row and then its column."""
-    from openpyxl.utils import range_boundaries
+def _as_shown(file: IO[bytes], sheet: str) -> dict[tuple[int, int], str]:
+    """The cells whose stored value is not what a person sees."""
+    import openpyxl
 
-    merges: dict[int, dict[int, int]] = {}
-    with page._get_source() as source:
-        text = b""
-        while chunk := source.read(2**20):
-            text = text[-200:] + chunk
-            for found in re.findall(rb"""<(?:\w+:)?mergeCell\s+ref=["'](\w+:\w+)["']""", text):
-                column, first, _, last = range_boundaries(found.decode())
-                if column and first and last and last > first:
-                    merges.setdefault(first, {})[column - 1] = last
-    return merges
-
-# %% ../../nbs/12_files/04_workbooks.ipynb #9
-_DOUBTS = {
-    "formula": "Formulas with no stored result were read as plain text, first in row {}. "
-    "If they are real formulas, open the workbook in a spreadsheet program and save it.",
-    "error": "Cells that show an error, such as #N/A, were read as that text, first in row {}.",
-    "merge": "Cells merged down several rows were repeated in each of them, first in row {}.",
-}
-
-
-def sheet_rows(
-    file: IO[bytes], stack: ExitStack, sheet: str | None, wanted: Collection[str]
-) -> Iterator[Row]:
-    """The rows of the named sheet, or else of the likeliest."""
-    from openpyxl.utils.escape import unescape
-
-    values, typed = _open_sheet(file, stack, sheet, wanted)
-    doubts: dict[str, int] = {}
-    above: dict[int, tuple[Any, int]] = {}  # by column, a merged value and its last row
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            pages = [
+                openpyxl.load_workbook(file, True, data_only=only)[sheet] for only in (True, False)
+            ]
+    except Exception:  # one of the forms that only calamine reads
+        return {}
+    for page in pages:
+        page.reset_dimensions()  # some programs declare a wrong size
+    shown, missing, zeros, errors, computed, width = {}, {}, {}, [], False, 0
     with damaged_as("an .xlsx workbook"):
-        merges, pairs = _merged_down(values), zip(values.rows, typed.rows, strict=True)
-        for number, (results, formulas) in enumerate(pairs, 1):
-            row = [_shown(cell) for cell in results]
-            for j, (result, formula) in enumerate(zip(results, formulas, strict=True)):
-                if formula.data_type == "f" and row[j] is None and result.data_type != "str":
-                    row[j] = str(formula.value)
-                    doubts.setdefault("formula", number)
-                elif result.data_type == "e":
-                    doubts.setdefault("error", number)
-            above = {j: merge for j, merge in above.items() if merge[1] >= number}
-            if above and any(cell is not None for cell in row):
-                row += [None] * (max(above) + 1 - len(row))
-                for j, (value, _) in above.items():
-                    row[j] = value
-                doubts.setdefault("merge", number)
-            for j, last in merges.get(number, {}).items():
-                if j < len(row) and row[j] is not None:
-                    above[j] = row[j], last
-            yield f"row {number}", [unescape(c) if isinstance(c, str) else c for c in row]
-    for kind, number in doubts.items():
-        warn(_DOUBTS[kind].format(number))
+        for i, (results, formulas) in enumerate(zip(*(page.rows for page in pages), strict=True)):
+            for j, (cell, formula) in enumerate(zip(results, formulas, strict=True)):
+                width = max(width, j + 1) if cell.value is not None else width
+                if cell.value is not None and (i + 1) * width > _MAX_CELLS:
+                    raise ValueError(
+                        f"by row {i + 1} it spans over {_MAX_CELLS:,} cells, the limit"
+                    )
+                if formula.data_type == "f" and cell.value is None and cell.data_type != "str":
+                    missing[i, j] = str(formula.value)
+                elif formula.data_type == "f" and cell.value == 0 and cell.data_type == "n":
+                    zeros[i, j] = str(formula.value)
+                else:
+                    computed |= formula.data_type == "f"
+                if cell.data_type == "e":
+                    shown[i, j] = cell.value
+                    errors.append(i + 1)
+                elif type(cell.value) in (int, float) and re.fullmatch(
+                    r"0+(\.0+)?", form := cell.number_format
+                ):
+                    padded = f"{cell.value:0{len(form)}.{len(form.partition('.')[2])}f}"
+                    shown[i, j] = padded if float(padded) == cell.value else as_text(cell.value)
+    if typed := missing | ({} if computed else zeros):
+        warn(
+            "Formulas with no stored result were read as plain text, first in row "
+            f"{min(typed)[0] + 1}. If they are real formulas, open the workbook in a spreadsheet "
+            "program and save it."
+        )
+    if errors:
+        warn(
+            "Cells that show an error, such as #N/A, were read as that text, first in row "
+            f"{errors[0]}."
+        )
+    return shown | typed

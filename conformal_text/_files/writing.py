@@ -18,9 +18,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, TypeAlias, cast
 
-from .._base.files import whole_or_nothing
+from .._base.files import unfinished, whole_or_nothing
 from .._base.types import Json
-from .label_cells import format_labels
 from conformal_text._files.sheets import (
     ACTION,
     FILED,
@@ -30,6 +29,7 @@ from conformal_text._files.sheets import (
     RECORD,
     VERDICT,
 )
+from .._labels.label_cells import format_labels
 
 if TYPE_CHECKING:
     from xlsxwriter import Workbook
@@ -46,10 +46,9 @@ _MAX_SHEET_ROWS, _MAX_CELL = 1_048_575, 32_767
 
 def _flat(column: str, value: Json) -> Json:
     """A value as one cell of a spreadsheet."""
-    if isinstance(value, Mapping):  # words by label
-        return " | ".join(
-            f"{label}: {', '.join(cast(list[str], words))}" for label, words in value.items()
-        )
+    if isinstance(value, Mapping):  # words or a description, by label
+        texts = (", ".join(said) if isinstance(said, list) else said for said in value.values())
+        return " | ".join(f"{label}: {text}" for label, text in zip(value, texts, strict=True))
     if not isinstance(value, list):
         return value
     if column == "members":
@@ -107,8 +106,8 @@ def _dress_for_review(book: Workbook, sheet: Worksheet, columns: list[str]) -> N
 def _xlsx(file: IO[bytes], columns: list[str], batches: Batches) -> None:
     import xlsxwriter
 
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as room:
-        book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": room})
+    with unfinished(Path(tempfile.mkdtemp())) as room:
+        book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": str(room)})
         sheet = book.add_worksheet("answers")
         sheet.freeze_panes(1, 0)
         sheet.set_column(0, len(columns) - 1, 18)
@@ -139,6 +138,7 @@ def _parquet(file: IO[bytes], columns: list[str], batches: Batches) -> None:
     names = pa.list_(pa.string())
     types = {
         **dict.fromkeys([*LIST_COLUMNS, FILED, PROPOSED, OTHERS, "top"], names),
+        "descriptions": pa.map_(pa.string(), pa.string()),
         "words": pa.map_(pa.string(), names),
         **dict.fromkeys(["confidence", "credibility"], pa.float64()),
         **dict.fromkeys(["truncated", "accepted"], pa.bool_()),

@@ -44,7 +44,8 @@ class _Counting:
 
     def _names(self, bits: Bits, docs: Ints) -> list[list[Label]]:
         space = self._scorer.space
-        return space.coding.names(self._scorer.outputs.label_sets(bits, space.n_labels, docs))
+        labels = self._scorer.outputs.label_sets(bits, space.n_labels, docs)
+        return space.coding.names(space.coding.with_ancestors(labels))
 
     @cached_property
     def _counts(self) -> tuple[Ints, Bits]:
@@ -111,6 +112,10 @@ class _Listing(_Counting):
             for which in np.unique(classes[admitted[i]]):
                 sizes = np.flatnonzero(admitted[i] & (classes == which))
                 more = label_sets_of(scores.n_labels, tuple(sizes.tolist()), keep)
+                if scores.parents is not None:
+                    more = more[
+                        ~(more & ~more[:, scores.parents[i]] & (scores.parents[i] >= 0)).any(axis=1)
+                    ]
                 extras.append((np.full(len(more), i), more, np.full(len(more), np.inf)))
         owner, bits, values = map(np.concatenate, zip(*extras, strict=True))
         groups, tau = batch.groups[docs[owner]], batch.tau[docs[owner]]
@@ -121,7 +126,7 @@ class _Listing(_Counting):
         ends = np.searchsorted(owner[order], np.arange(len(docs) + 1)).tolist()
         return {doc: pairs[ends[i] : ends[i + 1]] for i, doc in enumerate(docs.tolist())}
 
-
+# %% ../../nbs/07_guarantees/04_sets.ipynb #8
 class _Sequence(_Listing):
     def __len__(self) -> int:
         return len(self._thresholds)
@@ -138,7 +143,7 @@ class _Sequence(_Listing):
         for rows in np.split(np.arange(len(self)), np.flatnonzero(np.diff(work)) + 1):
             yield from self._listing(rows)
 
-# %% ../../nbs/07_guarantees/04_sets.ipynb #8
+# %% ../../nbs/07_guarantees/04_sets.ipynb #9
 class PredictionSets(_Sequence, Tabular):
     """For each document, the label-sets that cannot be ruled out.
 

@@ -13,14 +13,16 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from .._base.checks import MAX_LABELS, listed, warn
-from .._base.tables import index_of
+from .._base.tables import index_of, plain_table
 from .._base.types import Bits, Ints, Label, Labels, Matrix, Selection, Sparse
+from .label_cells import parse_labels
 
 # %% auto #0
-__all__ = ['column_names', 'column_order', 'point_out_lookalikes', 'label_matrix', 'sizes_of', 'owners_of', 'Truth',
+__all__ = ['column_names', 'column_order', 'point_out_lookalikes', 'label_matrix', 'sizes_of', 'owners_of', 'Truth', 'LabelLists',
            'LabelCoding']
 
 # %% ../../nbs/03_labels/01_label_sets.ipynb #5
@@ -57,7 +59,14 @@ def point_out_lookalikes(names: Iterable[Label]) -> None:
 
 # %% ../../nbs/03_labels/01_label_sets.ipynb #6
 def _unwrapped(labels: Any) -> Any:
-    """A pandas column of lists, or a frame with just such a column, as a plain list."""
+    """A column of lists or of "a, b" cells, or a frame of just one such, as a plain list."""
+    labels = plain_table(labels)
+    if (
+        hasattr(labels, "iloc")
+        and labels.ndim == 1
+        and any(isinstance(cell, str) for cell in labels)
+    ):
+        return [parse_labels(cell) for cell in labels.astype(object).where(labels.notna(), None)]
     if hasattr(labels, "columns") and labels.shape[1] == 1 and len(labels):
         labels = labels if np.isscalar(labels.iloc[0, 0]) else labels.iloc[:, 0]
     if getattr(labels, "ndim", 0) == 1 and not sparse.issparse(labels):
@@ -77,7 +86,7 @@ def _form_of(labels: Any) -> str:
     if isinstance(labels, np.ndarray) and labels.ndim == 2 and labels.dtype.kind in "biuf":
         return "matrix"
     widths = {len(row) if isinstance(row, list | tuple | np.ndarray) else 0 for row in labels}
-    bits = (not isinstance(x, str) and x in (0, 1) for row in labels for x in row)
+    bits = (x in (0, 1, "0", "1") for row in labels for x in row)
     return "matrix" if len(widths) == 1 and min(widths) > 1 and all(bits) else "names"
 
 
@@ -106,7 +115,7 @@ def _bit_matrix(labels: Matrix) -> Sparse:
         cells = sparse.coo_matrix(labels)
     else:
         values = np.asarray(labels)
-        if values.dtype == object:  # a frame of mixed types; pandas' NA cannot be compared
+        if values.dtype.kind in "OU":  # strings, or a frame of mixed types
             for i, j in np.argwhere(~np.isin(values.astype(str), _BIT_WORDS))[:1]:
                 raise ValueError(
                     f"labels has {values[i, j]} in row {i}, column {j}; expected 0 or 1."
@@ -155,23 +164,73 @@ class Truth(NamedTuple):
 
 # %% ../../nbs/03_labels/01_label_sets.ipynb #9
 @dataclass
-class _Encoder:
+class _Names:
     classes: list[Label]
     form: str
     ignores_others: bool = False  # labels outside `classes` are no part of the task
     width: int | None = None  # of the user's matrix, if `classes` numbers only some of its columns
+    parent_of: dict[str, str] | None = None  # from a taxonomy; also of labels that have no column
+    descriptions: list[str] | None = None
 
+    @cached_property
+    def columns(self) -> dict[Label, int]:
+        """The column of each label."""
+        return {name: j for j, name in enumerate(self.classes)}
+
+    @property
+    def in_words(self) -> list[Label]:
+        """Each label's description, or else its name."""
+        given = self.descriptions or [""] * len(self.classes)
+        return [text or name for text, name in zip(given, self.classes, strict=True)]
+
+    @cached_property
+    def parents(self) -> Ints:
+        """The column of each label's parent, or -1."""
+        places = [
+            self._by_text.get((self.parent_of or {}).get(str(name), ""), -1)
+            for name in self.classes
+        ]
+        return np.array(places, np.int32)
+
+    def lineage(self, name: Label) -> list[Label]:
+        """A label's parent, that one's parent, and so on."""
+        found: list[Label] = []
+        while parent := (self.parent_of or {}).get(str(found[-1] if found else name)):
+            found.append(self.classes[self._by_text[parent]] if parent in self._by_text else parent)
+        return found
+
+    def with_ancestors(self, labels: Sparse) -> Sparse:
+        """`labels`, with the parents of all that they hold."""
+        return (labels @ self._ancestry).sorted_indices() if self.parent_of else labels
+
+    @cached_property
+    def _ancestry(self) -> Sparse:
+        families = [[name, *self.lineage(name)] for name in self.classes]
+        return label_matrix(
+            [[self.columns[name] for name in family] for family in families], len(families)
+        )
+
+    @cached_property
+    def _by_text(self) -> dict[str, int]:
+        return {str(name): j for j, name in enumerate(self.classes)}
+
+# %% ../../nbs/03_labels/01_label_sets.ipynb #10
+class _Encoder(_Names):
     def truth(self, given: Labels) -> Truth:
         """The labels as a sparse matrix, and the number of foreign labels in each row."""
         labels = _unwrapped(given)
         if self._are_names(labels):
             rows = _name_rows(labels)
+            if self.parent_of:
+                rows = [row.union(*map(self.lineage, row)) for row in rows]
             known, sizes = self._from_names(rows), np.array([len(row) for row in rows], int)
         else:
             matrix = _bit_matrix(labels)
             known, sizes = self._from_matrix(matrix, column_names(labels)), sizes_of(matrix)
         foreign = sizes - sizes_of(known)
-        return Truth(known, np.zeros_like(foreign) if self.ignores_others else foreign)
+        return Truth(
+            self.with_ancestors(known), np.zeros_like(foreign) if self.ignores_others else foreign
+        )
 
     def _are_names(self, labels: Labels) -> bool:
         """Lists of 0 and 1 may be bits or numbered labels; what was learned settles it."""
@@ -202,12 +261,14 @@ class _Encoder:
             raise ValueError(f"labels has {matrix.shape[1]} columns; expected {expected}.")
         return matrix if self.width is None else matrix[:, self.classes]
 
-    @cached_property
-    def columns(self) -> dict[Label, int]:
-        """The column of each label."""
-        return {name: j for j, name in enumerate(self.classes)}
+# %% ../../nbs/03_labels/01_label_sets.ipynb #11
+class LabelLists(list[list[Label]]):
+    """A list that numpy takes for one column, as `cross_val_predict` needs."""
 
-# %% ../../nbs/03_labels/01_label_sets.ipynb #10
+    def __array__(self, dtype: object = None, copy: bool | None = None) -> NDArray[np.object_]:
+        return np.fromiter(self, object, len(self))
+
+# %% ../../nbs/03_labels/01_label_sets.ipynb #12
 class LabelCoding(_Encoder):
     """The labels in column order, and the form in which the user writes them."""
 
@@ -230,7 +291,10 @@ class LabelCoding(_Encoder):
         """A coding of the `kept` labels, which ignores all others."""
         by_place = self.form != "names" and self.classes == list(range(len(kept)))
         classes = list(itertools.compress(self.classes, kept))
-        return LabelCoding(classes, self.form, True, len(kept) if by_place else None)
+        texts = self.descriptions and list(itertools.compress(self.descriptions, kept))
+        return LabelCoding(
+            classes, self.form, True, len(kept) if by_place else None, self.parent_of, texts
+        )
 
     def encode(self, labels: Labels) -> tuple[Bits, Ints]:
         """`truth`, with dense rows."""
@@ -246,7 +310,7 @@ class LabelCoding(_Encoder):
     def decode(self, labels: Bits | Sparse, like: object = None) -> Labels:
         """Rows of bits in the user's own form. A data frame takes the index of `like`."""
         if self.form == "names":
-            return self.names(labels)
+            return LabelLists(self.names(labels))
         matrix = sparse.csr_matrix(labels, dtype=int)
         if self.width is not None:
             matrix = matrix @ sparse.eye(self.width, dtype=int, format="csr")[self.classes]

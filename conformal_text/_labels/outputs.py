@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.special import expit, logit
 
+from .._base.tables import plain_table
 from .._base.types import Bits, Floats, Ints, Label, Selection, Sparse
 from .label_sets import Truth, column_names, column_order, owners_of, sizes_of
 from .._search.codes import ParityCode
@@ -106,6 +107,9 @@ def as_outputs(
         return probabilities
     if isinstance(probabilities, str | bytes):
         raise TypeError("probabilities is one bare string; pass a row of numbers per document.")
+    probabilities = plain_table(probabilities)
+    if getattr(probabilities, "ndim", 0) == 3 and probabilities.shape[2] == 2:
+        probabilities = probabilities[:, :, 1]
     columns = column_names(probabilities)
     if columns and names:
         probabilities = probabilities.iloc[:, column_order(columns, names, "probabilities")]

@@ -45,7 +45,7 @@ def likely_misspellings(classes: list[Label], counts: Ints) -> dict[str, str]:
     found = {}
     for name in rare:
         for match in difflib.get_close_matches(name, common, n=1, cutoff=0.8):
-            if re.sub(r"\d", "", match) != re.sub(r"\d", "", name):
+            if not re.search(r"\d", name):
                 found[name] = match
     return found
 

@@ -18,6 +18,7 @@ from .._base.types import Bits, Floats, Ints, Sparse
 from .._labels.label_sets import Truth
 from .._labels.outputs import Outputs
 from .._labels.space import LabelSpace
+from .._labels.taxonomy import parent_places, parents_first
 from .measures import Measure
 from .._search.queries import Scores
 
@@ -53,7 +54,10 @@ class Scorer:
         docs, barred = np.arange(len(self.outputs)) if rows is None else rows, self.space.barred
 
         def one(chunk: slice) -> Result:
-            return work(self.measure.searcher(self.outputs[docs[chunk]], barred), docs[chunk])
+            outputs = self.outputs[docs[chunk]]
+            scores = self.measure.searcher(outputs, barred)
+            scores.parents = parent_places(outputs, self.space.coding)
+            return work(scores, docs[chunk])
 
         size = max(min(len(docs) // 4, _CELLS_PER_CHUNK // len(barred)), 32)
         return in_threads(one, len(docs), size)
@@ -89,7 +93,12 @@ class Scorer:
     @cached_property
     def chances(self) -> Outputs:
         """Each label's probability, as the measure sees it."""
-        parts = in_threads(
-            lambda rows: self.measure.marginals(self.outputs[rows]), len(self.outputs), 2048
-        )
-        return Outputs(np.concatenate(parts), shortlist=self.outputs.shortlist)
+
+        def part(rows: slice) -> Floats:
+            outputs = self.outputs[rows]
+            return parents_first(
+                self.measure.marginals(outputs), parent_places(outputs, self.space.coding)
+            )
+
+        values = np.concatenate(in_threads(part, len(self.outputs), 2048))
+        return Outputs(values, shortlist=self.outputs.shortlist)

@@ -5,7 +5,6 @@
 # %% ../../nbs/05_models/01_base.ipynb #2
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol, Self
@@ -16,18 +15,19 @@ from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
-from tqdm import tqdm
 
-from .._base.checks import check_same_length, check_texts
+from .._base.checks import MAX_SCORED_LABELS, check_same_length, check_texts
 from .._base.types import Bits, Floats, Ints, Label, Labels, Seed, Sparse, Texts
 from .._labels.label_sets import LabelCoding
 from .._labels.outputs import Outputs
 
 # %% auto #0
-__all__ = ['TrainingSet', 'Model', 'TextModel', 'generator', 'reseeded', 'shuffled_places', 'folds', 'held_out_slice',
-           'progress_bar']
+__all__ = ['TrainingSet', 'Model', 'TextModel', 'generator', 'reseeded', 'shuffled_places', 'folds', 'held_out_slice']
 
 # %% ../../nbs/05_models/01_base.ipynb #5
+_MAX_CELLS = 200_000_000  # several tables of 8-byte numbers are this large
+
+
 @dataclass
 class TrainingSet:
     """Checked texts and labels."""
@@ -48,11 +48,18 @@ class TrainingSet:
 
     @cached_property
     def bits(self) -> Bits:
+        n, n_labels = self.labels.shape
+        if n_labels > MAX_SCORED_LABELS or n * n_labels > _MAX_CELLS:
+            raise ValueError(
+                f"This model scores every label of every document, and {n:,} documents by "
+                f"{n_labels:,} labels are too many; the limits are {MAX_SCORED_LABELS:,} labels "
+                f"and {_MAX_CELLS:,} pairs. Use the default model, which scores a shortlist."
+            )
         return np.asarray(self.labels.toarray())
 
     @property
     def names(self) -> list[Label]:
-        return self.coding.classes
+        return self.coding.in_words
 
 
 class Model(Protocol):
@@ -164,10 +171,3 @@ def held_out_slice(units: Ints, rng: np.random.Generator) -> Bits:
     """The rows of a random 15% of the units, but of no more than 3,000."""
     places = shuffled_places(units, rng)
     return np.asarray(places < np.clip(round(0.15 * (places.max() + 1)), 1, 3000))
-
-
-def progress_bar(
-    steps: Iterable[object] | None, title: str, show: bool | None, total: int | None = None
-) -> tqdm:
-    """A bar on standard error: always, never, or (None) only on a terminal."""
-    return tqdm(steps, title, total, leave=False, disable=None if show is None else not show)

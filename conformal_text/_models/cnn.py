@@ -12,9 +12,10 @@ import torch
 from torch import nn
 
 from .._base.checks import check_count, check_positive
+from .._base.kernels import progress_bar
 from .._base.types import Bits, Floats, Ints, Seed
 from .._labels.outputs import Outputs
-from .base import TextModel, TrainingSet, generator, progress_bar
+from .base import TextModel, TrainingSet, generator
 from .convolution import can_fuse, fused_peaks, plain_peaks
 from .devices import device_for, seeded
 from .lazy_adam import LazyAdam

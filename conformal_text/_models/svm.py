@@ -8,10 +8,10 @@ from __future__ import annotations
 import numpy as np
 from scipy import sparse
 
-from .._base.kernels import in_threads, kernel
+from .._base.kernels import in_threads, kernel, progress_bar
 from .._base.types import Bits, Floats, Ints, Sparse
 from .._base.vectors import load, multiply_add, splat, store
-from .base import folds, progress_bar
+from .base import folds
 
 # %% auto #0
 __all__ = ['fit_svms']
@@ -70,6 +70,7 @@ def fit_svms(
     guess: Sparse | None = None,
     units: Ints | None = None,
     n_folds: int = 5,
+    held_out: Bits | None = None,
     tolerance: float = 0.05,
     progress: bool | None = False,
 ) -> tuple[Floats, Floats, Floats]:
@@ -77,33 +78,40 @@ def fit_svms(
 
     Errors on a label's positives cost (negatives / positives) ** `balance` times as much.
     `guess` is a sparse matrix with one row of starting weights per label.
+    With `held_out` there is one fit, without those rows, and only they get margins.
     """
     n, n_labels = bits.shape
-    X = sparse.hstack([sparse.csr_matrix(features), np.ones((n, 1))], "csr", np.float32)
+    X = sparse.hstack(
+        [sparse.csr_matrix(features), sparse.csr_matrix(np.ones((n, 1), np.float32))],
+        "csr",
+        np.float32,
+    )
     matrix = X.data, X.indices.astype(np.int32, copy=False), X.indptr.astype(np.int64)
     norms = np.add.reduceat(X.data**2, X.indptr[:-1])
     positives = bits.sum(axis=0)
     positive_cost = C * np.maximum((n - positives) / np.maximum(positives, 1), 1) ** balance
     ranked, seed = np.argsort(-positives, kind="stable"), rng.integers(2**31)
-    parts = [np.zeros(n, bool), *folds(np.arange(n) if units is None else units, n_folds, rng)]
+    if held_out is None:
+        parts = [np.zeros(n, bool), *folds(np.arange(n) if units is None else units, n_folds, rng)]
+    else:
+        parts = [held_out]
     tasks = [(ranked[j : j + _LANES], part) for j in range(0, n_labels, _LANES) for part in parts]
-    weights, margins = np.empty((X.shape[1], n_labels), np.float32), np.empty(bits.shape)
+    weights, margins = np.empty((X.shape[1], n_labels), np.float32), np.full(bits.shape, np.nan)
 
     def solve(task: slice) -> None:
-        labels, held_out = tasks[task.start]
+        labels, unseen = tasks[task.start]
         lanes, shuffle = np.resize(labels, _LANES), np.random.default_rng(seed).permutation
         signs = np.where(bits.take(lanes, axis=1), 1, -1).astype(np.float32)
         slack = (0.5 / np.where(signs > 0, positive_cost[lanes], C)).astype(np.float32)
         block, alpha = _aligned_zeros(X.shape[1]), np.zeros_like(signs)
         if guess is not None:
             block[:-1] = guess[lanes].T.toarray()
-        rows, step = np.flatnonzero(~held_out), np.empty(_LANES, np.float32)
+        rows, step = np.flatnonzero(~unseen), np.empty(_LANES, np.float32)
         for _ in range(200):
             if _sweep(matrix, norms, shuffle(rows), signs, slack, alpha, block, step) < tolerance:
                 break
-        if held_out.any():
-            margins[np.ix_(held_out, labels)] = (X[held_out] @ block)[:, : len(labels)]
-        else:
+        margins[np.ix_(unseen, labels)] = (X[unseen] @ block)[:, : len(labels)]
+        if unseen is parts[0]:
             weights[:, labels] = block[:, : len(labels)]
 
         bar.update()

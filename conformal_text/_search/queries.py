@@ -57,6 +57,8 @@ class Query(NamedTuple):
     pinned: Ints  # a label, or -1
     present: Bits  # whether members must hold the pinned label, or lack it
     budget: int
+    has_parents: bool
+    parents: Ints  # documents by labels: each label's parent, or -1
 
 
 class Found(NamedTuple):
@@ -77,6 +79,8 @@ def record(query: Query, found: Found, q: int, members: Ints, score: float) -> N
     """Note a label-set in scan `q`, if it scores low enough."""
     if score > min(query.limits[query.docs[q], len(members)], found.ceiling[q]):
         return
+    if query.has_parents and not _is_closed(members, query.parents[query.docs[q]]):
+        return
     n, scores = found.counts[q], found.scores[q]
     found.counts[q] += 1
     if found.tallies:
@@ -96,6 +100,18 @@ def record(query: Query, found: Found, q: int, members: Ints, score: float) -> N
 
 
 @kernel
+def _is_closed(members: Ints, parents: Ints) -> bool:
+    """Whether the parent of every member is a member too."""
+    for j in members:
+        found = parents[j] < 0
+        for other in members:
+            found |= other == parents[j]
+        if not found:
+            return False
+    return True
+
+
+@kernel
 def _worst(scores: Floats) -> int:
     place = 0
     for i in range(len(scores)):
@@ -108,6 +124,7 @@ class _Scanner:
 
     n_docs: int
     n_labels: int
+    parents: Ints | None = None  # if set, label-sets with a child and not its parent are left out
     n_listed = 0  # label-sets that a scan visits free of charge
 
     def of(self, docs: Ints, label_sets: Bits) -> Floats:
@@ -143,7 +160,13 @@ class _Scanner:
         if n:
             pinned, present = np.full(n, pins[0]), np.full(n, pins[1])
             limits = np.ascontiguousarray(limits)
-            self._scan(Query(docs.copy(), limits, pinned, present, budget), found)
+            parents = np.zeros((0, 0), np.int32) if self.parents is None else self.parents
+            self._scan(
+                Query(
+                    docs.copy(), limits, pinned, present, budget, self.parents is not None, parents
+                ),
+                found,
+            )
         return found
 
 # %% ../../nbs/02_search/02_queries.ipynb #10
@@ -203,6 +226,13 @@ class Enumeration(Scores):
         pieces = np.array_split(self.candidates, 1 + self.candidates.size // 2**18)
         for q, doc in enumerate(query.docs):
             scores = np.concatenate([self.score(np.full(len(p), doc), p) for p in pieces])
+            if query.has_parents:
+                orphans = (
+                    self.candidates
+                    & ~self.candidates[:, query.parents[doc]]
+                    & (query.parents[doc] >= 0)
+                )
+                scores = np.where(orphans.any(axis=1), np.inf, scores)
             inside = np.flatnonzero((scores <= query.limits[doc, sizes]) & (scores < np.inf))
             found.counts[q] = len(inside)
             if found.tallies:

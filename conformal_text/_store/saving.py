@@ -43,6 +43,8 @@ def _encode(value: object, archive: zipfile.ZipFile) -> Json:
         return None
     if isinstance(value, list | tuple):
         return [_encode(item, archive) for item in value]
+    if type(value).__name__ == "DataFrame":  # a taxonomy
+        value = cast(Any, value).fillna("").astype(str).to_dict("list")
     if isinstance(value, dict):
         return {"dict": {key: _encode(item, archive) for key, item in value.items()}}
     if isinstance(value, sparse.csr_matrix):

@@ -32,7 +32,7 @@ MODEL_KINDS = {
     "linear": Kind(
         "_models.linear.LinearText",
         "C balance name_weight max_features progress random_state",
-        "weights_ intercepts_ features_ coding_",
+        "weights_ intercepts_ features_ shortlister_ coding_",
     ),
     "cnn": Kind("_models.cnn.TextCNN", _CNN, "vocabulary_ weights_ loss_curve_ coding_"),
     "transformer": Kind(
@@ -58,6 +58,11 @@ MODEL_KINDS = {
         "estimator n_jobs jointly prefer_margins features reducer front fitted varying constants",
     ),
     "ngrams": Kind("_text.ngrams.NgramFeatures", "", "keys idf digits"),
+    "hashed": Kind("_text.hashed.HashedFeatures", "buckets idf"),
+    "shortlister": Kind("_models.shortlist.Shortlister", "features finder hidden output"),
+    "finder": Kind(
+        "_models.shortlist.Finder", "profiles weights intercepts names companions counts"
+    ),
     "vocabulary": Kind("_text.vocabulary.Vocabulary", "words min_length"),
 }
 
@@ -75,7 +80,9 @@ KINDS = MODEL_KINDS | {
         "_search.likelihood.LabelSetLikelihood", "slopes intercepts size strength label_sets counts"
     ),
     "parity_code": Kind("_search.codes.ParityCode", "rule masks used"),
-    "coding": Kind("_labels.label_sets.LabelCoding", "classes form ignores_others width"),
+    "coding": Kind(
+        "_labels.label_sets.LabelCoding", "classes form ignores_others width parent_of descriptions"
+    ),
     "space": Kind("_labels.space.LabelSpace", "coding barred size_classes"),
     "lexicon": Kind("_text.lexicon.Lexicon", "words least_share least_count"),
     "fingerprints": Kind("_text.copies.Fingerprints", "keys sketches boilerplate"),

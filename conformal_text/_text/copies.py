@@ -15,6 +15,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from .._base.kernels import progress_bar
 from .._base.types import Bits, Ints, Selection
 from .vocabulary import normalise
 
@@ -48,8 +49,8 @@ _BOILERPLATE, _SKETCH, _WORDS_READ = 30, 32, 1000
 _EMPTY = np.iinfo(np.uint32).max  # fills the rest of a short text's sketch
 
 
-def _phrases(words: list[str]) -> Ints:
-    hashes = checksums(words[:_WORDS_READ]).astype(np.uint64)
+def _phrases(content: bytes) -> Ints:
+    hashes = np.fromiter(map(zlib.crc32, content.split()[:_WORDS_READ]), np.uint64)
     mixed = hashes[:-2]
     for following in (hashes[1:-1], hashes[2:]):
         mixed = (mixed + following) * np.uint64(0x9E3779B97F4A7C15)
@@ -68,12 +69,12 @@ class Fingerprints:
     def of(cls, texts: Sequence[str], known: Fingerprints | None = None) -> Fingerprints:
         """The prints of `texts`, fit to be compared with those that are `known`."""
         keys, phrases = np.empty(len(texts), np.uint64), {}
-        for i, text in enumerate(texts):
-            words = plain_words(text)
-            digest = hashlib.blake2b(" ".join(words).encode(errors="replace"), digest_size=8)
+        for i, text in enumerate(progress_bar(texts, "Looking for copies", None)):
+            content = " ".join(plain_words(text)).encode(errors="replace")
+            digest = hashlib.blake2b(content, digest_size=8)
             keys[i] = key = int.from_bytes(digest.digest())
             if key not in phrases:
-                phrases[key] = _phrases(words)
+                phrases[key] = _phrases(content)
         every = np.sort(np.concatenate([np.zeros(0, np.uint32), *phrases.values()]))
         boilerplate = np.unique(every[_BOILERPLATE:][every[_BOILERPLATE:] == every[:-_BOILERPLATE]])
         if known is not None:

@@ -18,7 +18,7 @@ from .._base.types import Floats, Ints, Sparse
 from .vocabulary import normalise
 
 # %% auto #0
-__all__ = ['NgramFeatures', 'min_texts_for']
+__all__ = ['ngram_hashes', 'in_batches', 'NgramFeatures', 'min_texts_for']
 
 # %% ../../nbs/04_text/04_ngrams.ipynb #5
 _SPACE, _LETTER, _DIGIT, _SINGLE = 1, 2, 3, 4
@@ -71,13 +71,13 @@ def _hash_codes(codes: Ints, kinds: Ints, out: Ints, n: int) -> int:
 
 
 @kernel
-def _hash_runs(codes: Ints, kinds: Ints, out: Ints, n: int) -> int:
-    """Append an odd hash for each run of 3 to 5 characters with no space inside it."""
+def _hash_runs(codes: Ints, kinds: Ints, shortest: int, out: Ints, n: int) -> int:
+    """Append an odd hash for each run of `shortest` to 5 characters with no space inside it."""
     for start in range(len(codes) - 2):
         key = _extend(np.uint64(0), codes[start])
         for i in range(start + 1, min(start + 5, len(codes))):
             key = _extend(key, codes[i])
-            if i >= start + 2:
+            if i >= start + shortest - 1:
                 out[n] = key | np.uint64(1)
                 n += 1
             if kinds[i] == _SPACE:
@@ -87,17 +87,24 @@ def _hash_runs(codes: Ints, kinds: Ints, out: Ints, n: int) -> int:
 # %% ../../nbs/04_text/04_ngrams.ipynb #6
 @kernel
 def _hash_texts(
-    codes: Ints, typed: Ints, kinds: Ints, digits: bool, starts: Ints, out: Ints, ends: Ints
+    codes: Ints,
+    typed: Ints,
+    kinds: Ints,
+    digits: bool,
+    shortest: int,
+    starts: Ints,
+    out: Ints,
+    ends: Ints,
 ) -> None:
     for i in range(len(starts) - 1):
         text = slice(starts[i], starts[i + 1])
         n = _hash_tokens(codes[text], kinds[text], out, ends[i])
         if digits:
             n = _hash_codes(typed[text], kinds[text], out, n)
-        ends[i + 1] = _hash_runs(codes[text], kinds[text], out, n)
+        ends[i + 1] = _hash_runs(codes[text], kinds[text], shortest, out, n)
 
 
-def _hashes(texts: Sequence[str], digits: bool) -> tuple[Ints, Ints]:
+def ngram_hashes(texts: Sequence[str], digits: bool, shortest: int = 3) -> tuple[Ints, Ints]:
     """The hash of every n-gram of `texts`, and the offsets at which the texts' hashes end."""
     padded = [f" {normalise(text)} " for text in texts]
     codes = np.frombuffer("".join(padded).encode("utf-32-le", "surrogatepass"), np.uint32).copy()
@@ -106,13 +113,15 @@ def _hashes(texts: Sequence[str], digits: bool) -> tuple[Ints, Ints]:
     kinds, typed = _KINDS.take(codes), codes.copy()
     codes[kinds == _DIGIT], codes[kinds == _SPACE] = ord("0"), ord(" ")
     out, ends = np.empty(6 * len(codes) + 1, np.uint64), np.zeros(len(texts) + 1, np.int64)
-    _hash_texts(codes, typed, kinds, digits, np.cumsum([0, *map(len, padded)]), out, ends)
+    _hash_texts(codes, typed, kinds, digits, shortest, np.cumsum([0, *map(len, padded)]), out, ends)
     return out[: ends[-1]], ends
 
 
-def _in_batches(work: Callable[[Sequence[str]], Result], texts: Sequence[str]) -> list[Result]:
-    """Apply `work` to runs of texts of about 100,000 characters, which stay in the cache."""
-    batch = np.cumsum([len(text) + 2 for text in texts]) // 100_000
+def in_batches(
+    work: Callable[[Sequence[str]], Result], texts: Sequence[str], characters: int = 100_000
+) -> list[Result]:
+    """Apply `work` to runs of texts of about so many `characters`, which stay in the cache."""
+    batch = np.cumsum([len(text) + 2 for text in texts]) // characters
     cuts = [0, *(np.flatnonzero(np.diff(batch)) + 1).tolist(), len(texts)]
     batches = [texts[start:stop] for start, stop in itertools.pairwise(cuts)]
     return in_threads(lambda one: work(batches[one.start]), len(batches), 1)
@@ -176,11 +185,11 @@ class NgramFeatures:
 
     def transform(self, texts: Sequence[str]) -> Sparse:
         """A sparse matrix with a row per text."""
-        return sparse.vstack(_in_batches(self._rows, texts), format="csr")
+        return sparse.vstack(in_batches(self._rows, texts), format="csr")
 
     def project(self, texts: Sequence[str], weights: Floats) -> Floats:
         """`transform(texts) @ weights`, without ever holding all the rows."""
-        return np.concatenate(_in_batches(lambda batch: self._rows(batch) @ weights, texts))
+        return np.concatenate(in_batches(lambda batch: self._rows(batch) @ weights, texts))
 
     @cached_property
     def _slots(self) -> Ints:
@@ -189,7 +198,7 @@ class NgramFeatures:
         return slots_for(self.keys)
 
     def _rows(self, texts: Sequence[str]) -> Sparse:
-        hashes, ends = _hashes(texts, self.digits)
+        hashes, ends = ngram_hashes(texts, self.digits)
         values, columns = np.empty(len(hashes), np.float32), np.empty(len(hashes), np.int32)
         rows = values, columns, np.zeros(len(ends), np.int32)
         counts = np.zeros(len(self.keys), np.int32)
@@ -203,7 +212,9 @@ def min_texts_for(n_texts: int) -> int:
 
 
 def _commonest(texts: Sequence[str], most: int) -> Ints:
-    found = _in_batches(lambda batch: np.unique(_hashes(batch, True)[0], return_counts=True), texts)
+    found = in_batches(
+        lambda batch: np.unique(ngram_hashes(batch, True)[0], return_counts=True), texts
+    )
     keys, position = np.unique(np.concatenate([k for k, _ in found]), return_inverse=True)
     counts = np.bincount(position, np.concatenate([c for _, c in found]))
     if not len(keys):  # all texts are blank, but a matrix needs a column
