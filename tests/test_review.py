@@ -207,3 +207,47 @@ def test_probabilities_from_another_model(classifier):
     assert rows_of("monitor p.ctm sheet.csv --json")[0]["sheets"][0]["audited"] == 500
     pd.read_csv("later.csv").assign(p_login=95).to_csv("later.csv", index=False)
     assert "'95' in the column 'p_login'" in run("predict p.ctm later.csv", 1).stderr
+
+
+def test_correcting_only_the_rejected_rows_cannot_calibrate():
+    new = generate_documents(4000, random_state=6)
+    write_csv("many.csv", new, labelled=False)
+    run("predict model.ctm many.csv -o answers.csv --max-error 0.1")
+    answers, true = opened("answers.csv"), ["; ".join(row) or "[]" for row in new.labels]
+    filed = answers.accepted.str.lower() == "true"
+
+    answers.assign(checked=np.where(filed, "", true)).to_csv("partly.csv", index=False)
+    assert (
+        "not checked" in run("calibrate model.ctm partly.csv --labels checked -o x.ctm", 1).stderr
+    )
+    merged = answers[["text"]].assign(labels=np.where(filed, answers.labels, true))
+    merged.to_csv("merged.csv", index=False)
+    assert "--checked" in run("calibrate model.ctm merged.csv -o x.ctm", 1).stderr
+    assert not Path("x.ctm").exists()
+    run("calibrate model.ctm merged.csv -o x.ctm --checked")
+
+
+def test_a_sheet_whose_verdict_column_was_renamed_is_refused(test):
+    reviewed("sheet.csv", test).rename(columns={VERDICT: "labels"}).to_csv("sheet.csv", index=False)
+    assert "lost its column" in run("calibrate model.ctm sheet.csv -o x.ctm", 1).stderr
+
+
+def test_a_sheet_carries_threads_and_passes_a_row_filter():
+    for name in ("tickets.csv", "new.csv"):
+        rows = opened(name)
+        rows.assign(case=name + (rows.index // 2).astype(str), part="a").to_csv(name, index=False)
+    flags = "--thread case --where part=a"
+    run(f"train tickets.csv -o threads.ctm {flags}")
+    run("predict threads.ctm new.csv -o sheet.csv --label-error 0.05 --audit 0.9")
+    sheet = opened("sheet.csv").assign(**{VERDICT: opened("test.csv").labels.replace("", "none")})
+    sheet.to_csv("sheet.csv", index=False)
+    (info,) = rows_of("calibrate threads.ctm sheet.csv -o x.ctm --json")
+    assert info["calibration_documents"] == sheet.query("action == 'audit'").case.nunique()
+    run(f"train tickets.csv sheet.csv -o x.ctm {flags}")
+
+
+def test_the_monitor_adds_the_parents_that_an_auditor_leaves_out():
+    Path("parents.csv").write_text("label,parent\nbilling,money\nrefund,money\n")
+    run("train tickets.csv -o parents.ctm --taxonomy parents.csv")
+    reviewed("sheet.csv", generate_documents(1000, random_state=3), audit=0.9, model="parents.ctm")
+    assert "is broken" not in run("monitor parents.ctm sheet.csv").stdout

@@ -248,7 +248,7 @@ class _Checks(_Decisions):
         - `groups`, `threads`: as in `fit`.
 
         Copies of training texts cannot make a promise bolder. Raises `ValueError`, and changes
-        nothing, if there are no other texts, or if the labels are the model's own answers.
+        nothing, if there are no other texts, or if every label is the model's own answer.
         """
         self.engine_, notes = recalibrated(self._ask(texts, groups), labels, threads)
         announce(notes)

@@ -193,7 +193,7 @@ class LabelSetPredictor(_Settings):
         - `groups`: one per document; the sets' guarantee then holds within each group.
         - `threads`: one per document; the messages of a thread count once.
 
-        Raises `ValueError` if the labels are the predictor's own answers.
+        Raises `ValueError` if every label is the predictor's own answer.
         """
         answers = self._ask(probabilities, groups)
         self.engine_, notes = recalibrated(answers, labels, threads)

@@ -113,7 +113,14 @@ class Job:
             return [*self.asked.columns, *meanings, *kept]
         words = ["words"] if self.asked.explain else []
         own = len(set(self.asked.keep))
-        return ["id", *kept[:own], *SHEET_COLUMNS, *meanings, *words, *kept[own:], RECORD]
+        last = [*kept[own:], *self._thread, RECORD]
+        return ["id", *kept[:own], *SHEET_COLUMNS, *meanings, *words, *last]
+
+    @cached_property
+    def _thread(self) -> list[str]:
+        """The column in which a sheet carries each row's thread, unless it is kept anyway."""
+        taken = {"id", *SHEET_COLUMNS, RECORD, *self._kept_names}
+        return [name for name in self.model.columns_.get("thread", [])[:1] if name not in taken]
 
     def prepared(self, reader: Reader) -> Reader:
         """`reader`, set to find the columns that this job needs."""
@@ -123,11 +130,8 @@ class Job:
 
     def rows(self, records: Iterable[Record]) -> Iterator[list[Row]]:
         """Batches of rows, one for each record. Records with no id are numbered from 1."""
-        first, lottery, keys = (
-            1,
-            np.random.default_rng(self.seed),
-            np.random.default_rng(self.seed or 0).spawn(1)[0],
-        )
+        first, lottery = 1, np.random.default_rng(self.seed)
+        (keys,) = np.random.default_rng(self.seed or 0).spawn(1)
         for batch in _batched(records):
             answers = answers_for(self.model, batch, first)
             if self.asked.audit is None:
@@ -142,6 +146,7 @@ class Job:
             found |= {
                 shown: [r.kept[name] for r in batch] for name, shown in self._kept_names.items()
             }
+            found |= {name: [r.thread or "" for r in batch] for name in self._thread}
             rows = zip(*(found[name] for name in self.columns), strict=True)
             yield [dict(zip(self.columns, row, strict=True)) for row in rows]
 

@@ -10,7 +10,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import cast
 
-import numpy as np
 from sklearn.base import BaseEstimator
 
 from .._api.assessing import SCARCE
@@ -18,10 +17,10 @@ from .._api.classifier import ConformalTextClassifier
 from .._api.loading import Estimator
 from .._api.predictor import LabelSetPredictor
 from .batches import probabilities_in
-from .returned import checked_rows, unchecked_rows, uses_for_training
+from .returned import checked_rows, unchecked_rows, units_of, uses_for_training
 from .._base.checks import listed, log
 from .._base.tables import frame
-from .._engine.splitting import Repeats, split
+from .._engine.splitting import split
 from .._files.reading import Reader, as_documents
 from .._files.records import Record
 from .._measures.ecoc_measure import ECOCMeasure
@@ -31,7 +30,6 @@ from .._models.base import generator
 from .._models.ensemble import Ensemble
 from .._models.linear import LinearText
 from .._store.schema import class_of
-from .._text.copies import Fingerprints, clusters_of
 
 # %% auto #0
 __all__ = ['build_classifier', 'training_files', 'train_on_texts', 'train_on_probabilities']
@@ -147,13 +145,7 @@ def train_on_probabilities(
         )
     columns = [prefix + name for name in names]
     table = frame(**dict(zip(names, probabilities_in(records, columns).T, strict=True)))
-    clusters = (
-        clusters_of(Fingerprints.of(found.texts)) if any(found.texts) else np.arange(len(found))
-    )
-    units, use = (
-        Repeats.of(clusters, found.threads).units,
-        uses_for_training(records, template.calibration_size, None),
-    )
+    units, use = units_of(found), uses_for_training(records, template.calibration_size, None)
     first, second = split(units, template.calibration_size, generator(template.random_state), use)
 
     predictor = LabelSetPredictor()

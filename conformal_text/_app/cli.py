@@ -213,7 +213,6 @@ _model_settings = together(
     epilog=examples(
         "train tickets.csv -o model.ctm",
         "train tickets.csv recent.csv -o other.ctm --cv 5",
-        "train tickets.csv -o other.ctm --text text --labels labels --mondrian cardinality",
         "train tickets.csv -o other.ctm --model ecoc --measure ecoc --set model.n_parity=10",
     )
 )
@@ -256,9 +255,7 @@ _model_settings = together(
     help="A table of label, parent and description.",
 )
 @click.option("--max-labels", type=COUNT, help="The most labels in an answer.")
-@click.option(
-    "--mondrian", type=click.Choice(["cardinality"]), help="A guarantee for each number of labels."
-)
+@click.option("--mondrian", type=click.Choice(["cardinality"]), help="A guarantee per label count.")
 @click.option("--smoothed", is_flag=True, help="Break ties in p-values at random.")
 @_model_settings
 @seed_option
@@ -338,11 +335,14 @@ def evaluate(
         else found
     )
 
-
+# %% ../../nbs/13_app/12_cli.ipynb #11
 @commands.command(epilog=examples("calibrate model.ctm recent.csv -o updated.ctm"))
 @model_argument
 @files_argument
 @model_output
+@click.option(
+    "--checked", is_flag=True, help="A person checked every row, however well they match the model."
+)
 @trust_option
 @json_flag
 @reads
@@ -350,6 +350,7 @@ def calibrate(
     model: str,
     file: Sequence[str],
     output: str,
+    checked: bool,
     trust: Sequence[str],
     as_json: bool,
     reader: Reader,
@@ -359,10 +360,10 @@ def calibrate(
 
     work.check_output(output, *file)
     opened = conformal_text.load(model, trusted=trust)
-    work.calibrate_on(opened, file, reader)
+    work.calibrate_on(opened, file, reader, checked)
     show(work.saved_as(opened, output), as_json)
 
-# %% ../../nbs/13_app/12_cli.ipynb #11
+# %% ../../nbs/13_app/12_cli.ipynb #12
 _asks = together(
     click.option(
         "--label-error",
@@ -420,7 +421,7 @@ _asks = together(
     ),
 )
 
-# %% ../../nbs/13_app/12_cli.ipynb #12
+# %% ../../nbs/13_app/12_cli.ipynb #13
 @commands.command(
     epilog=examples(
         "predict model.ctm new.csv -o sheet.xlsx --label-error 0.05 --audit 0.05",
@@ -487,7 +488,7 @@ def predict(
     else:
         work.predict_file(job, file, reader, output, output_form(output, form))
 
-# %% ../../nbs/13_app/12_cli.ipynb #13
+# %% ../../nbs/13_app/12_cli.ipynb #14
 @commands.command(epilog="The exit status is 3 once the promise is shown to be broken.")
 @model_argument
 @files_argument
@@ -556,7 +557,7 @@ def serve(
         raise click.UsageError("--token is empty. Give a secret, or leave the option out.")
     run_server(conformal_text.load(model, trusted=trust), host, port, token, max_bytes)
 
-# %% ../../nbs/13_app/12_cli.ipynb #14
+# %% ../../nbs/13_app/12_cli.ipynb #15
 @commands.command(epilog=examples("info model.ctm --json"))
 @model_argument
 @json_flag

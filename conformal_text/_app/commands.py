@@ -17,7 +17,7 @@ from .._api.facade import announce, as_saved
 from .._api.loading import Estimator
 from .batches import Job, answers_for, probability_columns
 from .building import build_classifier
-from .returned import checked_rows
+from .returned import checked_rows, units_of
 from .._base.checks import listed, log, warn
 from .._base.files import check_writable
 from .._base.kernels import progress_bar
@@ -83,10 +83,12 @@ def _sample(
     return answers_for(model, records), labels, found
 
 
-def calibrate_on(model: Estimator, paths: Sequence[str], reader: Reader) -> None:
+def calibrate_on(model: Estimator, paths: Sequence[str], reader: Reader, checked: bool) -> None:
     reader, before = reader_for(model, reader), model.engine_.n_calibration
     answers, labels, found = _sample(model, paths, reader)
-    model.engine_, notes = recalibrated(answers, labels, found.threads)
+    # A model of probabilities sees no texts, so its copies are found here.
+    threads = units_of(found) if probability_columns(model) else found.threads
+    model.engine_, notes = recalibrated(answers, labels, threads, strict=not checked)
     announce(notes)
     if (now := model.engine_.n_calibration) < before / 2:
         warn(

@@ -52,6 +52,7 @@ def _audit(issue: Issue, sheet: str, labels: list[str], coding: LabelCoding) -> 
     ):
         raise ValueError(f"the record {str(issue)!r} does not fit this model; restore that column.")
     decided, true = {str(coding.classes[j]) for j in issue.decided}, set(labels)
+    true |= {str(parent) for name in labels for parent in coding.lineage(name)}
     if coding.ignores_others:
         true &= set(map(str, coding.classes))
     if issue.unit == "documents":

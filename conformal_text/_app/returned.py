@@ -8,14 +8,19 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from .._base.checks import listed, log, warn
-from .._base.types import Label
+from .._base.types import Ints, Label
+from .._engine.splitting import Repeats
 from .._files.reading import Reader, shown_name, use_of
 from .._files.records import Record
 from .._files.sheets import Review
+from .._text.copies import Fingerprints, clusters_of
+from .._text.documents import Documents
 
 # %% auto #0
-__all__ = ['ENOUGH_AUDITS', 'labelled_file', 'checked_rows', 'uses_for_training', 'unchecked_rows']
+__all__ = ['ENOUGH_AUDITS', 'labelled_file', 'units_of', 'checked_rows', 'uses_for_training', 'unchecked_rows']
 
 # %% ../../nbs/13_app/05_returned.ipynb #5
 def labelled_file(path: str, reader: Reader) -> list[Record]:
@@ -44,6 +49,13 @@ def labelled_file(path: str, reader: Reader) -> list[Record]:
             "were passed over, the rest make the model look better than it is."
         )
     return records
+
+
+def units_of(found: Documents) -> Ints:
+    """For each document, a number that it shares with its copies and its thread."""
+    has_texts = any(found.texts)
+    clusters = clusters_of(Fingerprints.of(found.texts)) if has_texts else np.arange(len(found))
+    return Repeats.of(clusters, found.threads).units
 
 
 def checked_rows(path: str, reader: Reader, *, to_train: bool) -> list[Record]:
@@ -91,9 +103,16 @@ def unchecked_rows(files: list[list[Record]], new_labels: Sequence[str]) -> dict
             f"Only the review sheets have the labels {listed(typed)}. Correct any that are slips. "
             "Name each new one with --new-label, or the older rows will count as lacking it."
         )
-    return {
-        label: [
-            label not in found for found, records in zip(names, files, strict=True) for _ in records
+    dates = [min((r.review.record[:10] for r in rows if r.review), default="") for rows in files]
+    unchecked: dict[Label, list[bool]] = {}
+    for label in new_labels:
+        since = min(
+            (d for d, found in zip(dates, names, strict=True) if d and label in found),
+            default="never",
+        )
+        unchecked[label] = [
+            label not in found and date <= since
+            for found, date, records in zip(names, dates, files, strict=True)
+            for _ in records
         ]
-        for label in new_labels
-    }
+    return unchecked

@@ -51,7 +51,7 @@ def echo_notes(engine: Engine, doubt: Floats, wrong: Bits) -> list[str]:
 
 # %% ../../nbs/08_engine/07_recalibrating.ipynb #6
 def recalibrated(
-    answers: Answers, labels: Labels, threads: Keys | None
+    answers: Answers, labels: Labels, threads: Keys | None, *, strict: bool = False
 ) -> tuple[Engine, list[str]]:
     """An engine that is calibrated on these documents alone, and notes for the user."""
     engine, truth, n = answers.engine, answers.truth(labels), len(answers.evidence)
@@ -68,6 +68,8 @@ def recalibrated(
     notes = echo_notes(engine, fresh.doubt, fresh.wrong)
     if notes and not fresh.wrong.any():
         raise ValueError(notes[0])
+    if notes and strict:
+        raise ValueError(f"{notes[0]} If a person did check every row, add --checked.")
     if trained := int(np.sum(roles == Role.TRAINED)):
         message = (
             f"The model was trained on {trained:,} of these {n:,} texts, or on copies or threads "

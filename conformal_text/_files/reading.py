@@ -34,7 +34,13 @@ from .opening import open_bytes, open_text
 from .outcomes import check_label_column, check_neighbours, check_variety
 from .records import Layout, Record, filled, within_limit
 from .reshaping import after_verdicts, paths_in, where, with_paths
-from .sheets import are_own_answers, verdict_column
+from conformal_text._files.sheets import (
+    ACTION,
+    RECORD,
+    are_own_answers,
+    is_file_of_answers,
+    verdict_column,
+)
 from .._labels.label_cells import as_text
 from .._labels.label_sets import point_out_lookalikes
 from .._text.documents import Documents
@@ -83,7 +89,10 @@ class _Choices:
             table = frame_table(source)
         names += [*(self.keep or []), *(re.split("!?=", condition)[0] for condition in self.where)]
         table = with_paths(with_partition_keys(table, part), [*names, *self._usual_paths()])
-        return functools.reduce(where, self.where if table.columns else (), table)
+        conditions = self.where if table.columns else ()
+        if {ACTION, RECORD} <= set(table.columns):  # a sheet lacks most columns of the first file
+            conditions = [c for c in conditions if re.split("!?=", c)[0] in table.columns]
+        return functools.reduce(where, conditions, table)
 
     def _usual_paths(self) -> list[str]:
         return [
@@ -143,6 +152,8 @@ class _Chooser(_Choices):
             for j in layout.labels
         )
         layout.separator = self.label_separator or next(iter(self.usual.get("separator", [])), None)
+        own = layout.is_sheet or are_own_answers(columns, layout.names(layout.labels))
+        layout.added_to_answers = is_file_of_answers(columns) and not own
         if self.keep is None:
             layout.kept = {name: j for j, name in enumerate(columns)}
         else:
@@ -330,7 +341,12 @@ def read_documents(
         reader.records(path if hasattr(path, "shape") else os.fspath(path), with_labels=True)
     )
     if reader.read_own_answers():
-        log.info("These labels are a model's unchecked answers. Never train or calibrate on them.")
+        warn("These labels are a model's unchecked answers. Never train or calibrate on them.")
+    if any(r.labels is not None and use_of(r) == "train" for r in records):
+        warn(
+            "This sheet has corrections, which are no random sample. Give its `use` to fit; give "
+            "calibrate and evaluate only the rows whose use is 'calibrate'."
+        )
     return as_documents([r for r in records if r.review is None or r.labels is not None])
 
 # %% ../../nbs/12_files/11_reading.ipynb #13

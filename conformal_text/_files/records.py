@@ -61,6 +61,7 @@ class Layout:
     kept: dict[str, int] = field(default_factory=dict)
     as_flags: bool = False
     is_sheet: bool = False
+    added_to_answers: bool = False  # the labels were added to a file that predict wrote
     separator: str | None = None
 
     def record(self, cells: Sequence[object]) -> Record:
@@ -69,24 +70,22 @@ class Layout:
         cells, labels, review = filled(cells), None, None
         if self.is_sheet:
             row = {name.casefold(): cell for name, cell in zip(self.columns, cells, strict=False)}
-            review = review_of(row, cells[self.labels[0]])
+            review = review_of(row, cells[self.labels[0]], self.separator)
             labels = review.labels
         elif self.labels:
             labels = self._labels(cells)
+            if self.added_to_answers and all(cells[j] in (None, "") for j in self.labels):
+                raise ValueError(
+                    "in a file from predict, a blank cell may mean 'not checked'. Check every row "
+                    "and write [] for no labels, or use a review sheet from predict --audit."
+                )
         ids, groups, threads = (
             ", ".join(as_text(cells[j]) for j in places) if places else None
             for places in (self.ids, self.groups, self.threads)
         )
         text = within_limit("\n\n".join(filter(None, (as_text(cells[j]) for j in self.texts))))
-        return Record(
-            text,
-            labels,
-            ids,
-            groups,
-            threads,
-            {name: _as_kept(cells[j]) for name, j in self.kept.items()},
-            review,
-        )
+        kept = {name: _as_kept(cells[j]) for name, j in self.kept.items()}
+        return Record(text, labels, ids, groups, threads, kept, review)
 
     def _labels(self, cells: Sequence[object]) -> list[str]:
         if not self.as_flags:

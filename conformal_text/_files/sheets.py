@@ -14,12 +14,18 @@ from .delimited import plain_name
 from .._labels.label_cells import as_text, parse_labels
 
 # %% auto #0
-__all__ = ['LIST_COLUMNS', 'ACTION', 'FILED', 'PROPOSED', 'OTHERS', 'WHY', 'RECORD', 'VERDICT', 'are_own_answers', 'Review',
-           'verdict_column', 'review_of', 'Issue']
+__all__ = ['LIST_COLUMNS', 'ACTION', 'FILED', 'PROPOSED', 'OTHERS', 'WHY', 'RECORD', 'VERDICT', 'is_file_of_answers',
+           'are_own_answers', 'Review', 'verdict_column', 'review_of', 'Issue']
 
 # %% ../../nbs/12_files/07_sheets.ipynb #4
 LIST_COLUMNS = {"labels", "certain", "possible", "recall_labels", "applied", "to_check"}
 _TELLTALES = {"credibility", "set_size", "recall_labels", "to_check"}
+_TELLTALE_PAIRS = [
+    {"certain", "possible"},
+    {"accepted", "confidence"},
+    {"accepted", "reason"},
+    {"applied", "reason"},
+]
 _ANSWER_COLUMNS = {"id", "text", "accepted", "confidence", "truncated", "members", "reason"}
 ACTION, FILED, PROPOSED, OTHERS, WHY, RECORD = (
     "action",
@@ -32,15 +38,18 @@ ACTION, FILED, PROPOSED, OTHERS, WHY, RECORD = (
 VERDICT = "correct_labels (ok / none / list)"
 
 
+def is_file_of_answers(columns: Sequence[str]) -> bool:
+    names = {name.casefold() for name in columns}
+    trimmed = "accepted" in names and names <= _ANSWER_COLUMNS | LIST_COLUMNS
+    return bool(names & _TELLTALES) or trimmed or any(pair <= names for pair in _TELLTALE_PAIRS)
+
+
 def are_own_answers(columns: Sequence[str], label_columns: Sequence[str]) -> bool:
     """Whether the `label_columns` of a table were written by `predict`."""
     names, chosen = ({name.casefold() for name in part} for part in (columns, label_columns))
     if chosen & {FILED, PROPOSED, OTHERS} and names & {ACTION, RECORD}:
         return True
-    trimmed = "accepted" in names and names <= _ANSWER_COLUMNS | LIST_COLUMNS
-    return bool(chosen & LIST_COLUMNS) and bool(
-        names & _TELLTALES or {"certain", "possible"} <= names or trimmed
-    )
+    return bool(chosen & {*LIST_COLUMNS, "top", "members"}) and is_file_of_answers(columns)
 
 # %% ../../nbs/12_files/07_sheets.ipynb #7
 class Review(NamedTuple):
@@ -52,14 +61,17 @@ class Review(NamedTuple):
 def verdict_column(columns: Sequence[str]) -> int | None:
     """The place of the reviewer's column, if the table is a review sheet."""
     places = [j for j, name in enumerate(columns) if plain_name(name).startswith("correctlabels")]
-    return (
-        places[0] if places and {ACTION, RECORD} & {name.casefold() for name in columns} else None
-    )
+    names = {name.casefold() for name in columns}
+    if not places and {ACTION, RECORD} <= names and names & {FILED, PROPOSED, OTHERS}:
+        raise ValueError(f"this review sheet has lost its column {VERDICT!r}; restore that name.")
+    return places[0] if places and {ACTION, RECORD} & names else None
 
 
-def review_of(row: Mapping[str, object], verdict: object) -> Review:
+def review_of(row: Mapping[str, object], verdict: object, separator: str | None = None) -> Review:
     """What a reviewer made of one row, whose cells are given by their names in lower case."""
-    record, typed = as_text(row.get(RECORD)), parse_labels(verdict)
+    if separator and separator not in as_text(verdict):
+        separator = ";"  # as in a list that was copied from the sheet itself
+    record, typed = as_text(row.get(RECORD)), parse_labels(verdict, separator)
     is_audit = " audit " in record if record else as_text(row.get(ACTION)).casefold() == "audit"
     word = as_text(verdict).casefold().rstrip(".!") if isinstance(verdict, str) else None
     if not typed or (word == "ok" and is_audit):

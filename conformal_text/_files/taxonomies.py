@@ -16,7 +16,7 @@ from .delimited import plain_name
 from .formats import frame_table, open_table
 from .reading import errors_in
 from .records import filled
-from .._labels.label_cells import as_text
+from .._labels.label_cells import as_text, tidy_label
 from .._labels.taxonomy import Taxonomy
 
 if TYPE_CHECKING:
@@ -52,6 +52,6 @@ def read_taxonomy(source: TaxonomySource) -> Taxonomy:
             label, parent, description = (
                 as_text(filled(row)[places[c]]) if c in places else "" for c in _COLUMNS
             )
-            return label, parent, description
+            return tidy_label(label), tidy_label(parent), description
 
         return Taxonomy.of((place, *texts(row)) for place, row in table.rows)

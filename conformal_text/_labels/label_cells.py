@@ -16,7 +16,7 @@ from contextlib import suppress
 from typing import cast
 
 # %% auto #0
-__all__ = ['as_text', 'parse_labels', 'format_labels']
+__all__ = ['as_text', 'tidy_label', 'parse_labels', 'format_labels']
 
 # %% ../../nbs/03_labels/00_label_cells.ipynb #5
 _PATH = "To take one part of it, add its key to the column's name, as in --text data.text."
@@ -78,6 +78,10 @@ def _unquoted(item: str) -> str:
 _SEPARATORS = ",;|"
 
 
+def tidy_label(name: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(name.split()))
+
+
 def parse_labels(cell: object, separator: str | None = None) -> list[str]:
     """The distinct labels in a cell, in their order."""
     if isinstance(cell, str) and re.match(r"""\s*\{\s*["'][^"']*["']\s*:""", cell):
@@ -95,8 +99,7 @@ def parse_labels(cell: object, separator: str | None = None) -> list[str]:
     else:
         text = re.sub(r"\bnp\.\w+\(('[^']*'|\"[^\"]*\"|[\d.]+)\)|^set\(\)$", r"\1", as_text(cell))
         names = _split(text, separator) if (listed := _as_list(text)) is None else listed
-    tidy = (unicodedata.normalize("NFC", " ".join(name.split())) for name in names)
-    return list(dict.fromkeys(name for name in tidy if name))
+    return list(dict.fromkeys(filter(None, map(tidy_label, names))))
 
 
 def _as_mapping(text: str) -> object:
