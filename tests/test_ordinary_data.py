@@ -188,3 +188,10 @@ def test_one_off_labels_are_named_and_the_remedy_works(as_matrix):
     sets = mended.predict_sets(new, 0.01)
     assert sets.sizes.mean() < 10 and sets.contains(labels[2000:]).mean() > 0.975
     assert len(mended.classes_) == 8 and mended.score(new, mended.predict(new)) == 1
+
+
+def test_a_count_of_calibration_rows_may_hold_copies(train):
+    rows = train[np.r_[:500, 499]]
+    use = ["train"] * 300 + ["calibrate"] * 201
+    classifier = ConformalTextClassifier(calibration_size=201).fit(rows.texts, rows.labels, use=use)
+    assert classifier.engine_.n_calibration == 200

@@ -99,7 +99,7 @@ def split(
     most = len(distinct) - max(3 - trains.sum(), 0)  # three rows must be left to train
     if isinstance(size, numbers.Integral):
         count = check_count(size, "calibration_size", 2) - len(set(units[calibrates].tolist()))
-        if count > most:
+        if count > most and not calibrates.any():  # rows marked to calibrate may hold copies
             raise ValueError(
                 f"calibration_size is {size:,}, but only {len(distinct):,} distinct documents are "
                 "there to split. Give a smaller count, or a share such as 0.3."

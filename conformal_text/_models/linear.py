@@ -9,6 +9,7 @@ import re
 from functools import cache
 
 import numpy as np
+from scipy import sparse
 
 from .._base.checks import check_count, check_positive
 from .._base.types import Bits, Floats, Ints, Label, Seed, Sparse
@@ -43,7 +44,10 @@ def fit_logits(
 ) -> tuple[Floats, Floats, Floats]:
     """Weights and intercepts that give log-odds, and log-odds out of fold or for `held_out`."""
     pilot, tolerance = (slice(None), 0.05) if held_out is None else (slice(_PILOT_ROWS), 0.2)
-    C = C or _choose_c(features[pilot], bits[pilot], units[pilot], guess)
+    # Each step up in C triples the time of all six fits, so on much text it must gain more.
+    costly = held_out is None and sparse.issparse(features) and features.size > 2_000_000
+    gain = 0.03 if costly else 0.005
+    C = C or _choose_c(features[pilot], bits[pilot], units[pilot], guess, gain)
     weights, intercepts, margins = fit_svms(
         features,
         bits,
@@ -62,7 +66,9 @@ def fit_logits(
     return weights, scaling.logits(intercepts[None, :, None])[0], scaling.logits(margins[..., None])
 
 # %% ../../nbs/05_models/08_linear.ipynb #7
-def _choose_c(features: Sparse | Floats, bits: Bits, units: Ints, guess: Sparse) -> float:
+def _choose_c(
+    features: Sparse | Floats, bits: Bits, units: Ints, guess: Sparse, gain: float
+) -> float:
     common = np.argsort(-bits.sum(axis=0), kind="stable")[:16]
     bits, guess = bits.take(common, axis=1), guess[common]
 
@@ -76,8 +82,8 @@ def _choose_c(features: Sparse | Floats, bits: Bits, units: Ints, guess: Sparse)
         return float(np.logaddexp(0, np.where(bits, -logits, logits)).mean())
 
     C = 1.0
-    for step in (1 / 4, 4):
-        while len(bits) >= 100 and 1 / 16 <= C * step <= 16 and loss(C * step) < 0.995 * loss(C):
+    for step, bar in ((1 / 4, 0.995), (4, 1 - gain)):
+        while len(bits) >= 100 and 1 / 16 <= C * step <= 16 and loss(C * step) < bar * loss(C):
             C *= step
     return C
 
