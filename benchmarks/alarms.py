@@ -22,7 +22,12 @@ def _alarm(unit: str, limit: float, errors: Any, rng: np.random.Generator) -> fl
 
 def run() -> Any:
     rng, found = np.random.default_rng(0), []
-    for unit, limit in [("documents", 0.02), ("documents", 0.05), ("labels", 0.05), ("labels", 0.1)]:
+    for unit, limit in [
+        ("documents", 0.02),
+        ("documents", 0.05),
+        ("labels", 0.05),
+        ("labels", 0.1),
+    ]:
         quiet = [_alarm(unit, limit, np.full(5000, limit), rng) for _ in range(1000)]
         row = {"unit": unit, "limit": limit, "false_alarms": np.isfinite(quiet).mean()}
         for name, calm in (("at_once", 0), ("later", 3000)):

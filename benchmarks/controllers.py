@@ -3,7 +3,8 @@ get the same calibration documents and the same probabilities: for routing, that
 label-set; for recall, those of `predict_proba`. MAPIE's binary controller runs each of its ways of
 testing many thresholds: on 200 thresholds at quantiles of the design rows' probabilities, as ours
 has, and as it comes. Its fixed sequence goes from strict to lax, and starts at the first threshold
-that should accept a third of the documents; its split form learns the order from the design rows."""
+that should accept a third of the documents; its split form learns the order from the design
+rows."""
 
 import warnings
 from typing import Any
@@ -18,25 +19,44 @@ from conformal_text._guarantees.routing import Rules
 
 def _one(name: str, seed: int) -> dict[str, list[float]]:
     classifier, sides = default(name, seed), (parts(name, seed)[1], corpus(name)[1])
-    both, found, coding = [asked(classifier, side.texts) for side in sides], {}, classifier.engine_.space.coding
+    both, found, coding = (
+        [asked(classifier, side.texts) for side in sides],
+        {},
+        classifier.engine_.space.coding,
+    )
     labels = [coding.encode(side.labels)[0] for side in sides]
-    right = [(a.scorer.best.bits == truth).all(axis=1) for a, truth in zip(both, labels, strict=True)]
-    chance, design = [np.exp(-a.scorer.best.doubt)[:, None] for a in both], classifier.engine_.design
+    right = [
+        (a.scorer.best.bits == truth).all(axis=1) for a, truth in zip(both, labels, strict=True)
+    ]
+    chance, design = (
+        [np.exp(-a.scorer.best.doubt)[:, None] for a in both],
+        classifier.engine_.design,
+    )
 
     accepted = {"ours": both[1].route(0.02, 0.9, Rules()).accepted}
     quantiles = np.quantile(np.exp(-design.doubt), np.linspace(0, 1, 200))
     for way, options in {
         "as it comes": {},
         "Bonferroni-Holm": {"list_predict_params": quantiles, "fwer_method": "bonferroni_holm"},
-        "fixed sequence": {"list_predict_params": quantiles[133::-1], "fwer_method": "fixed_sequence"},
-        "split fixed sequence": {"list_predict_params": quantiles, "fwer_method": "split_fixed_sequence"},
+        "fixed sequence": {
+            "list_predict_params": quantiles[133::-1],
+            "fwer_method": "fixed_sequence",
+        },
+        "split fixed sequence": {
+            "list_predict_params": quantiles,
+            "fwer_method": "split_fixed_sequence",
+        },
     }.items():
-        peer = BinaryClassificationController(lambda p: np.hstack([1 - p, p]), "precision", 0.98, 0.9, **options)
+        peer = BinaryClassificationController(
+            lambda p: np.hstack([1 - p, p]), "precision", 0.98, 0.9, **options
+        )
         if way == "split fixed sequence":
             peer.learn_fixed_sequence_order(np.exp(-design.doubt)[:, None], 1 - design.wrong)
         peer.calibrate(chance[0], right[0].astype(int))
         certified = peer.best_predict_param is not None
-        accepted[f"MAPIE, {way}"] = peer.predict(chance[1]) > 0 if certified else np.zeros_like(right[1])
+        accepted[f"MAPIE, {way}"] = (
+            peer.predict(chance[1]) > 0 if certified else np.zeros_like(right[1])
+        )
     for who, rows in accepted.items():
         found[f"routing|{who}"] = [rows.mean(), (~right[1][rows]).sum() / max(rows.sum(), 1)]
 

@@ -68,3 +68,7 @@ def catalogue(part: str, column: str) -> Documents:
     return Documents(
         texts, table[column].map(list).tolist(), groups=table.year.astype(str).tolist()
     )
+
+
+def taxonomy_path(column: str) -> Path:
+    return _folder("tib-sid") / f"{column}.tsv"

@@ -10,8 +10,8 @@ from conformal_text import ConformalTextClassifier, Documents
 from conformal_text._engine.answers import Answers
 from conformal_text._engine.corpus import checked_corpus
 from conformal_text._engine.splitting import split
-from conformal_text._guarantees.routing import Rules
 from conformal_text._evaluation.criteria import forced_criteria
+from conformal_text._guarantees.routing import Rules
 from conformal_text._models.base import generator
 
 
@@ -38,16 +38,24 @@ def document_figures(answers: Answers, labels: Any, max_error: float) -> dict[st
     """The share of documents accepted at 90% confidence, and their error."""
     accepted = answers.route(max_error, 0.9, Rules()).accepted
     wrong = answers.truth(labels).differs_from(answers.scorer.predicted)
-    return {"accepted": accepted.mean(), "accepted_error": wrong[accepted].sum() / max(accepted.sum(), 1)}
+    return {
+        "accepted": accepted.mean(),
+        "accepted_error": wrong[accepted].sum() / max(accepted.sum(), 1),
+    }
 
 
 def list_figures(applied: list[Any], labels: Any) -> dict[str, float]:
     """The share of true labels that are applied, and the error among those applied."""
     right = [name in true for row, true in zip(applied, labels, strict=True) for name in row]
-    return {"applied": sum(right) / sum(map(len, labels)), "error": right.count(False) / max(len(right), 1)}
+    return {
+        "applied": sum(right) / sum(map(len, labels)),
+        "error": right.count(False) / max(len(right), 1),
+    }
 
 
-def label_figures(answers: Answers, labels: Any, max_error: float, min_recall: float = 0.95) -> dict[str, float]:
+def label_figures(
+    answers: Answers, labels: Any, max_error: float, min_recall: float = 0.95
+) -> dict[str, float]:
     """What `route_labels` does at 90% confidence."""
     found = answers.route_labels(max_error, min_recall, 0.9, Rules())
     rows = zip(found.applied, found.to_check, labels, strict=True)

@@ -8,7 +8,6 @@ import numpy as np
 from benchmarks.fitted import parts
 from conformal_text import Documents, LinearText
 from conformal_text._evaluation.criteria import forced_criteria
-from conformal_text._labels.label_sets import LabelCoding
 from conformal_text._models.base import TrainingSet
 from conformal_text._search.likelihood import fit_likelihood
 from conformal_text._search.queries import barred_sizes

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from conformal_text._base.checks import Bits, Floats
-from conformal_text._labels.label_sets import LabelCoding
-from conformal_text._models.base import TextModel, train
+from conformal_text._base.types import Floats
+from conformal_text._labels.outputs import Outputs
+from conformal_text._models.base import TextModel, TrainingSet
 
 FOLDER = Path(".cache/recorded")
 
@@ -22,14 +22,15 @@ class Recorded(TextModel):
         self.model = model
         self.asked = asked
 
-    def _fit(self, texts: list[str], bits: Bits, names: list[Any], held_out: Bits) -> Floats:
+    def _fit(self, data: TrainingSet) -> Outputs:
+        texts, bits, names, held_out = data.texts, data.bits, data.names, data.held_out
         asked = sorted(set(self.asked))
         job = sorted(self.model.get_params().items()), texts, asked, names, held_out.tolist()
         path = FOLDER / f"{hashlib.sha256(repr(job).encode() + bits.tobytes()).hexdigest()}.npz"
         begun = time.process_time()
         if not path.exists():
             model, start = clone(self.model), time.process_time()
-            logits = train(model, texts, bits, LabelCoding(names, "matrix"), held_out)
+            logits = model.learn(data).values
             trained = time.process_time()
             answers = model.decision_function(asked)
             seconds = [trained - start, (time.process_time() - trained) / len(asked)]
@@ -39,7 +40,7 @@ class Recorded(TextModel):
         with np.load(path) as run:
             self.answers_ = dict(zip(asked, run["answers"], strict=True))
             self.cpu_seconds_ = run["seconds"]  # to train, and to answer for one text
-            return np.asarray(run["logits"])
+            return Outputs(run["logits"], are_logits=True)
 
     def _logits(self, texts: list[str]) -> Floats:
         return np.array([self.answers_[text] for text in texts])

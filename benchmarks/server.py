@@ -1,5 +1,5 @@
-"""The default model for NLU++ banking. One text is answered 500 times by the server, over loopback on
-a kept connection, and in turns by the library calls that give the same row: `predict_forced`,
+"""The default model for NLU++ banking. One text is answered 500 times by the server, over loopback
+on a kept connection, and in turns by the library calls that give the same row: `predict_forced`,
 `predict_sets` with its sizes, members and labels, and `route_labels`. Then 16 clients send single
 texts for a minute, from the same machine, and the server's memory is read every ten seconds."""
 
@@ -20,12 +20,19 @@ def run() -> Any:
 
     def library() -> Any:
         sets = model.predict_sets(texts[:1])
-        return model.predict_forced(texts[:1]), sets.top(), sets.possible, model.route_labels(texts[:1])
+        return (
+            model.predict_forced(texts[:1]),
+            sets.top(),
+            sets.possible,
+            model.route_labels(texts[:1]),
+        )
 
     def client(port: int, until: float) -> list[int]:
         own, statuses = Client(port), []
         while time.monotonic() < until:
-            statuses.append(own.ask({"texts": [texts[len(statuses) % len(texts)]], "label_error": 0.05})[0])
+            statuses.append(
+                own.ask({"texts": [texts[len(statuses) % len(texts)]], "label_error": 0.05})[0]
+            )
         return statuses
 
     with tempfile.TemporaryDirectory() as folder:
@@ -36,6 +43,19 @@ def run() -> Any:
             clients = [pool.submit(client, port, time.monotonic() + 60) for _ in range(16)]
             for _ in range(6):
                 time.sleep(10)
-                memory.append(int(Path(f"/proc/{process.pid}/status").read_text().split("VmRSS:")[1].split()[0]) / 1000)
+                memory.append(
+                    int(
+                        Path(f"/proc/{process.pid}/status")
+                        .read_text()
+                        .split("VmRSS:")[1]
+                        .split()[0]
+                    )
+                    / 1000
+                )
             statuses = [status for each in clients for status in each.result()]
-    return {"seconds": times, "requests": len(statuses), "errors": sum(s != 200 for s in statuses), "memory_mb": memory}
+    return {
+        "seconds": times,
+        "requests": len(statuses),
+        "errors": sum(s != 200 for s in statuses),
+        "memory_mb": memory,
+    }

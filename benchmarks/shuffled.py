@@ -1,8 +1,8 @@
 """The default model with seed 0 stays fixed. Its calibration and test documents are pooled, and
 split at random 200 times into parts of the original sizes; each split is calibrated afresh."""
 
-import copy
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,6 @@ from scipy import stats
 
 from benchmarks.corpora import NAMES, corpus
 from benchmarks.fitted import asked, default, parts
-from dataclasses import replace
 from conformal_text._engine.answers import Answers
 from conformal_text._engine.engine import Engine
 from conformal_text._guarantees.drift import answer_signals, compare, truth_signals
@@ -24,13 +23,20 @@ class Pool:
     """A corpus's documents that the model was not trained on, each taken as a fresh one."""
 
     def __init__(self, name: str, mondrian: str | None = None) -> None:
-        classifier, test, calibration = default(name, 0, mondrian), corpus(name)[1], parts(name, 0)[1]
-        self.answers, self.n_calibration = asked(classifier, calibration.texts + test.texts), len(calibration)
+        classifier, test, calibration = (
+            default(name, 0, mondrian),
+            corpus(name)[1],
+            parts(name, 0)[1],
+        )
+        self.answers, self.n_calibration = (
+            asked(classifier, calibration.texts + test.texts),
+            len(calibration),
+        )
         self.truth = self.answers.truth(calibration.labels + test.labels)
         self.rows = self.answers.rows(self.truth, np.zeros(len(self.truth.foreign), int))
 
     def splits(self, independent: bool = False) -> Iterator[tuple[Engine, Any]]:
-        """An engine calibrated on a random part, and the other rows; `independent` allows repeats."""
+        """An engine calibrated on a random part, and the rest; `independent` allows repeats."""
         rng, n = np.random.default_rng(0), self.n_calibration
         for _ in range(SPLITS):
             known, new = np.split(rng.permutation(len(self.rows)), [n])
@@ -38,7 +44,9 @@ class Pool:
             yield replace(self.answers.engine, rows=self.rows[known]), new
 
     def p_values(self, engine: Engine, new: Any) -> Any:
-        return engine.calibration.p_values(self.rows.score[new], self.rows.sizes[new], np.zeros(len(new), int), np.ones(len(new)))
+        return engine.calibration.p_values(
+            self.rows.score[new], self.rows.sizes[new], np.zeros(len(new), int), np.ones(len(new))
+        )
 
 
 def _coverage(name: str) -> dict[str, Any]:
@@ -93,14 +101,21 @@ def _drift() -> dict[str, Any]:
     for engine, new in pool.splits():
         rows = pool.rows[new]
         signals = rows.signals | answer_signals(rows.doubt, rows.predicted)
-        alarms.append([compare(engine.signals, s).p_value for s in (signals | truth_signals(rows.score, rows.truth), signals)])
+        alarms.append(
+            [
+                compare(engine.signals, s).p_value
+                for s in (signals | truth_signals(rows.score, rows.truth), signals)
+            ]
+        )
     reports = {
         "R90's later newswires, texts only": classifier.check_drift(test.texts),
         "R90's later newswires, with labels": classifier.check_drift(test.texts, test.labels),
         "50 banking messages": classifier.check_drift(corpus("NLU++ banking")[1].texts[:50]),
     }
     return {
-        "cases": {k: [r.p_value, min(r.signals, key=r.signals.get), r.size] for k, r in reports.items()},
+        "cases": {
+            k: [r.p_value, min(r.signals, key=r.signals.get), r.size] for k, r in reports.items()
+        },
         "false_alarms": {str(a): (np.array(alarms) < a).mean(axis=0) for a in (0.01, 0.05)},
     }
 

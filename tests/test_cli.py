@@ -126,7 +126,7 @@ def test_drift_is_pointed_out():
 
 
 def test_pipes_and_the_two_streams():
-    many = b"id,text\n" + b"1,my parcel is late\n" * 5000
+    many = b"id,text\n" + b"".join(b"%d,my parcel is late\n" % i for i in range(5000))
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen([PROGRAM, "predict", "model.ctm", "-"], **pipes) as process:
         process.stdin.write(many)

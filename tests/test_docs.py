@@ -10,8 +10,10 @@ import shlex
 import pytest
 from click.testing import CliRunner
 from conftest import ROOT
+from test_review import reviewed
 
 import conformal_text
+from conformal_text import generate_documents
 from conformal_text._app.cli import commands
 from scripts import notebooks, readme
 
@@ -35,7 +37,9 @@ GENERATED = [
 
 @pytest.mark.parametrize("example", sorted(set(EXAMPLES)))
 def test_command_line_examples_run(desk, example, request):
-    arguments = shlex.split(example)
+    arguments = shlex.split(example, comments=True)
+    if arguments[0] == "monitor":
+        reviewed(arguments[2], generate_documents(300, random_state=3))
     if "--scheduler" in arguments:
         (desk / "parts").mkdir()
         (desk / "parts/a.jsonl").write_text('{"text": "refund"}\n')
