@@ -21,23 +21,33 @@ website:
   search: true
   navbar:
     left:
-      - { text: Guides, href: 08_guides/01_own_file.ipynb }
-      - { text: Results, href: 07_experiments/03_sets.ipynb }
-      - { text: API, href: 09_reference/01_api.ipynb }
+      - { text: Guides, href: guides/01_own_file.ipynb }
+      - { text: Results, href: results/00_small_data.ipynb }
+      - { text: API, href: reference/01_api.ipynb }
   sidebar:
     style: floating
     collapse-level: 1
     contents:
       - { text: Home, href: index.ipynb }
-      - { section: Theory, contents: "01_theory/*.ipynb" }
-      - section: Building the pipeline
+      - { section: Guides, contents: "guides/*.ipynb" }
+      - { section: Results, contents: "results/*.ipynb" }
+      - section: How it works
         contents:
-          - { section: Text, contents: "02_text/*.ipynb" }
-          - { section: Models, contents: "03_models/*.ipynb" }
-          - { section: Guarantees, contents: "04_conformal/*.ipynb" }
-          - { section: Evaluation, contents: "05_evaluation/*.ipynb" }
-          - { section: The application, contents: "06_application/*.ipynb" }
-      - { section: Experiments, contents: "07_experiments/*.ipynb" }
-      - { section: Guides, contents: "08_guides/*.ipynb" }
-      - { section: Reference, contents: "09_reference/*.ipynb" }
-      - { section: Foundations, contents: "10_foundations/*.ipynb" }
+          - { section: Theory, contents: "01_theory/*.ipynb" }
+          - { section: The search, contents: "02_search/*.ipynb" }
+          - { section: Labels, contents: "03_labels/*.ipynb" }
+          - { section: Text, contents: "04_text/*.ipynb" }
+          - { section: Models, contents: "05_models/*.ipynb" }
+          - { section: Measures, contents: "06_measures/*.ipynb" }
+          - { section: Guarantees, contents: "07_guarantees/*.ipynb" }
+          - { section: The engine, contents: "08_engine/*.ipynb" }
+          - { section: Evaluation, contents: "09_evaluation/*.ipynb" }
+      - { section: Reference, contents: "reference/*.ipynb" }
+      - section: Appendix
+        contents:
+          - { section: Saved models, contents: "10_store/*.ipynb" }
+          - { section: The estimators, contents: "11_api/*.ipynb" }
+          - { section: Files, contents: "12_files/*.ipynb" }
+          - { section: Commands, contents: "13_app/*.ipynb" }
+          - { section: The papers' experiments, contents: "14_papers/*.ipynb" }
+          - { section: Foundations, contents: "15_base/*.ipynb" }

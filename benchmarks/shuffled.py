@@ -113,9 +113,7 @@ def _drift() -> dict[str, Any]:
         "50 banking messages": classifier.check_drift(corpus("NLU++ banking")[1].texts[:50]),
     }
     return {
-        "cases": {
-            k: [r.p_value, min(r.signals, key=r.signals.get), r.size] for k, r in reports.items()
-        },
+        "cases": {k: [r.p_value, min(r.signals, key=r.signals.get)] for k, r in reports.items()},
         "false_alarms": {str(a): (np.array(alarms) < a).mean(axis=0) for a in (0.01, 0.05)},
     }
 

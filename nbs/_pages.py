@@ -3,6 +3,7 @@
 import inspect
 import json
 import re
+import runpy
 import shlex
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from IPython.display import Markdown
 import conformal_text
 
 ROOT = Path(__file__).resolve().parent.parent
+is_public = runpy.run_path(str(ROOT / "scripts/public.py"))["is_public"]
 
 
 def _section(name: str) -> dict[str, Any]:
@@ -40,16 +42,19 @@ def method(name: str) -> Markdown:
     )
 
 
-def shell(line: str, folder: str, most: int = 40) -> str:
-    """Run a `conformal-text` command in `folder`, and show it with the start of its output."""
+def shell(line: str, folder: str, most: int = 40, status: int = 0, everything: bool = False) -> str:
+    """Run a `conformal-text` command in `folder`, and show it with the start of its output.
+
+    Returns its standard output or, with `everything`, its messages too.
+    """
     program, *arguments = shlex.split(line)
     command = [Path(sys.executable).with_name(program), *arguments]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    if done.returncode:
-        raise RuntimeError(done.stderr)
+    if done.returncode != status:
+        raise RuntimeError(done.stderr + done.stdout)
     shown = (done.stderr + done.stdout).splitlines()
-    print("\n".join([f"$ {line}", *shown[:most], *["..."] * (len(shown) > most)]))
-    return done.stdout
+    print("\n".join([f"$ {line}", *shown[:most], *(["..."] if len(shown) > most else [])]))
+    return done.stderr + done.stdout if everything else done.stdout
 
 
 def _signature(name: str, function: Any) -> str:
@@ -75,7 +80,7 @@ def api(*names: str, built_by_users: bool = True) -> Markdown:
         blocks += [f"### {name}", _signature(name, thing) if built_by_users else ""]
         blocks.append(inspect.cleandoc(thing.__doc__))
         owners = [k for k in getattr(thing, "__mro__", ()) if "conformal_text" in k.__module__]
-        for attribute in dict.fromkeys(a for k in owners for a in vars(k) if a[0] != "_"):
+        for attribute in dict.fromkeys(a for k in owners for a in vars(k) if is_public(a)):
             member = getattr(thing, attribute)
             if inspect.isfunction(member) and "conformal_text" in member.__module__:
                 blocks += [_signature(f".{attribute}", member), inspect.getdoc(member)]
