@@ -75,7 +75,7 @@ def test_rows_go_where_they_belong(form, question, caplog):
 
 def test_corrections_alone_never_calibrate_and_skipped_audits_are_named():
     sheet = reviewed("sheet.csv", generate_documents(400, random_state=3), "--max-error 0.05")
-    sheet.drop(columns=VERDICT).to_csv("plain.csv")
+    sheet.drop(columns=[VERDICT, "record"]).to_csv("plain.csv")
     assert (
         "answers that predict wrote" in run("train plain.csv -o x.ctm --labels proposed", 1).stderr
     )
