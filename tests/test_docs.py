@@ -27,7 +27,9 @@ PROSE = {
     for path in notebooks.notebooks()
 }
 HELP = [command.epilog for command in (commands, *commands.commands.values())]
-EXAMPLES = re.findall(r"^ *conformal-text (.*)$", "\n".join([*PROSE.values(), *HELP]), re.M)
+EXAMPLES = re.findall(
+    r"^ *conformal-text (.*?) *(?:#.*)?$", "\n".join([*PROSE.values(), *HELP]), re.M
+)
 GENERATED = [
     ROOT / "nbs/index.ipynb",
     *notebooks.notebooks(ROOT / "nbs/results"),
@@ -37,7 +39,7 @@ GENERATED = [
 
 @pytest.mark.parametrize("example", sorted(set(EXAMPLES)))
 def test_command_line_examples_run(desk, example, request):
-    arguments = shlex.split(example, comments=True)
+    arguments = shlex.split(example)
     if arguments[0] == "monitor":
         reviewed(arguments[2], generate_documents(300, random_state=3))
     if "--scheduler" in arguments:
