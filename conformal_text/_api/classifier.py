@@ -12,7 +12,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 
-from .explaining import Explanation, explained
+from .explaining import Explanation, explanations
 from .facade import Facade, announce, announced, drift_announced
 from .._base.checks import check_count, check_texts
 from .._base.types import Floats, Keys, Label, Labels, Seed, Texts
@@ -75,11 +75,8 @@ class _Guesses(ClassifierMixin, Facade):
         """
         checked, most = check_texts(texts), check_count(n_words, "n_words")
         answers = self._ask(checked)
-        columns, predicted = answers.coding.columns, answers.coding.names(answers.scorer.predicted)
-        return [
-            explained(self.front_.model, text, {name: columns[name] for name in names}, most)
-            for text, names in zip(checked, predicted, strict=True)
-        ]
+        predicted = answers.coding.names(answers.scorer.predicted)
+        return explanations(self.front_.model, checked, predicted, answers.coding, most)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

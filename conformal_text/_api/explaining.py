@@ -11,11 +11,12 @@ from typing import TypeAlias
 import numpy as np
 
 from .._base.types import Floats, Label
+from .._labels.label_sets import LabelCoding
 from .._models.base import Model
 from .._text.copies import WORD
 
 # %% auto #0
-__all__ = ['Explanation', 'explained']
+__all__ = ['Explanation', 'explained', 'explanations']
 
 # %% ../../nbs/11_api/03_explaining.ipynb #5
 Explanation: TypeAlias = dict[Label, list[tuple[str, float]]]
@@ -43,6 +44,16 @@ def explained(model: Model, text: str, labels: Mapping[Label, int], n_words: int
         best = np.argsort(-weights, kind="stable")[:n_words]
         found[name] = [(words[k], float(weights[k])) for k in best if weights[k] > 0]
     return found
+
+
+def explanations(
+    model: Model, texts: list[str], labels: list[list[Label]], coding: LabelCoding, n_words: int
+) -> list[Explanation]:
+    """For each text, the words behind the `labels` given for it."""
+    return [
+        explained(model, text, {name: coding.columns[name] for name in names}, n_words)
+        for text, names in zip(texts, labels, strict=True)
+    ]
 
 
 def _without(text: str, word: str) -> str:

@@ -26,7 +26,7 @@ from .._files.writing import Row
 from .._labels.label_sets import LabelCoding
 
 # %% auto #0
-__all__ = ['MEANINGS', 'probability_columns', 'probabilities_in', 'answers_for', 'Job']
+__all__ = ['MEANINGS', 'probability_columns', 'reader_for', 'probabilities_in', 'answers_for', 'Job']
 
 # %% ../../nbs/13_app/03_batches.ipynb #5
 _BATCH, _BATCH_CHARACTERS = 2000, 4_000_000
@@ -57,6 +57,13 @@ def probability_columns(model: Estimator) -> list[str]:
     ]
 
 
+def reader_for(model: Estimator, reader: Reader, keep: Iterable[str] = ()) -> Reader:
+    """`reader`, set to find the columns that `model` reads, and those to `keep`."""
+    inputs = probability_columns(model)
+    wanted = list(dict.fromkeys([*keep, *inputs]))
+    return replace(reader, usual=model.columns_, keep=wanted, needs_text=not inputs)
+
+
 def probabilities_in(records: Sequence[Record], columns: list[str], first_row: int = 1) -> Floats:
     values = np.empty((len(records), len(columns)))
     for i, record in enumerate(records):
@@ -78,13 +85,14 @@ MEANINGS = "descriptions"
 
 def _meanings(found: Columns, coding: LabelCoding) -> list[dict[str, str]]:
     """For each row, the descriptions of the codes that a person will read in it."""
-    own = {str(name): name for name in coding.classes}
     shown = [
         found[name]
         for name in ("labels", "applied", "to_check", "top", FILED, PROPOSED, OTHERS)
         if name in found
     ]
-    rows = ([own[name] for names in row for name in names] for row in zip(*shown, strict=True))
+    rows = (
+        [coding.named(name) for names in row for name in names] for row in zip(*shown, strict=True)
+    )
     return [{str(name): text for name, text in described(coding, row).items()} for row in rows]
 
 
@@ -124,9 +132,7 @@ class Job:
 
     def prepared(self, reader: Reader) -> Reader:
         """`reader`, set to find the columns that this job needs."""
-        inputs = probability_columns(self.model)
-        keep = list(dict.fromkeys([*self._kept_names, *inputs]))
-        return replace(reader, usual=self.model.columns_, keep=keep, needs_text=not inputs)
+        return reader_for(self.model, reader, self._kept_names)
 
     def rows(self, records: Iterable[Record]) -> Iterator[list[Row]]:
         """Batches of rows, one for each record. Records with no id are numbered from 1."""

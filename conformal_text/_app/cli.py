@@ -80,9 +80,8 @@ def main() -> None:
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
             signal.signal(getattr(signal, name), _stop)
     if not os.environ.get("CONFORMAL_TEXT_TRACEBACK"):
-        sys.unraisablehook = lambda _: (
-            None
-        )  # a half-written workbook complains again as it is freed
+        # A half-written workbook complains again as it is freed.
+        sys.unraisablehook = lambda _: None
     for stream in (sys.stdout, sys.stderr):
         getattr(stream, "reconfigure", dict)(errors="backslashreplace")
     commands(prog_name="conformal-text")

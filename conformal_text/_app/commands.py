@@ -9,13 +9,12 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 from .._api.assessing import assess, next_commands
 from .._api.facade import announce, as_saved
 from .._api.loading import Estimator
-from .batches import Job, answers_for, probability_columns
+from .batches import Job, answers_for, probability_columns, reader_for
 from .building import build_classifier
 from .returned import checked_rows, units_of
 from .._base.checks import listed, log, warn
@@ -34,7 +33,7 @@ from .._store.saving import summary
 from .._text.documents import Documents
 
 # %% auto #0
-__all__ = ['check_output', 'saved_as', 'reader_for', 'calibrate_on', 'evaluate_on', 'answering', 'predict_file', 'assess_file']
+__all__ = ['check_output', 'saved_as', 'calibrate_on', 'evaluate_on', 'answering', 'predict_file', 'assess_file']
 
 # %% ../../nbs/13_app/07_commands.ipynb #5
 def check_output(output: str, *inputs: str, is_folder: bool = False) -> None:
@@ -60,11 +59,6 @@ def saved_as(model: Estimator, output: str) -> dict[str, Json]:
     return summary(as_saved(model))
 
 # %% ../../nbs/13_app/07_commands.ipynb #9
-def reader_for(model: Estimator, reader: Reader) -> Reader:
-    inputs = probability_columns(model)
-    return replace(reader, usual=model.columns_, keep=inputs, needs_text=not inputs)
-
-
 def _sample(
     model: Estimator, paths: Sequence[str], reader: Reader
 ) -> tuple[Answers, list[set[Label]], Documents]:
@@ -75,11 +69,12 @@ def _sample(
             "These sheets have no checked audit rows. Only those are a random sample, so only they "
             "can judge a model. Write sheets with --audit 0.05; corrections can go to train."
         )
-    own, found = {str(name): name for name in model.classes_}, as_documents(records)
-    if unknown := sorted({name for row in found.labels or [] for name in row} - set(own)):
-        fate = "are ignored" if model.engine_.space.coding.ignores_others else "count as misses"
+    coding, found = model.engine_.space.coding, as_documents(records)
+    given = {name for row in found.labels or [] for name in row}
+    if unknown := sorted(given - coding.column_by_text.keys()):
+        fate = "are ignored" if coding.ignores_others else "count as misses"
         warn(f"The model does not know the labels {listed(unknown)}; they {fate}.")
-    labels = [{own.get(name, name) for name in row} for row in found.labels or []]
+    labels = [set(map(coding.named, row)) for row in found.labels or []]
     return answers_for(model, records), labels, found
 
 

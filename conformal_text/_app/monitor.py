@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 import numpy as np
 
 from .._api.loading import Estimator
-from .commands import reader_for
+from .batches import reader_for
 from .returned import labelled_file
 from .._base.checks import listed, warn
 from .._base.figures import as_png, in_percent, new_figure, reference_line
@@ -54,7 +54,7 @@ def _audit(issue: Issue, sheet: str, labels: list[str], coding: LabelCoding) -> 
     decided, true = {str(coding.classes[j]) for j in issue.decided}, set(labels)
     true |= {str(parent) for name in labels for parent in coding.lineage(name)}
     if coding.ignores_others:
-        true &= set(map(str, coding.classes))
+        true = {name for name in true if name in coding.column_by_text}
     if issue.unit == "documents":
         return Audit(issue, sheet, 1, int(decided != true))
     return Audit(issue, sheet, len(decided), len(decided - true))
@@ -80,9 +80,8 @@ def read_audits(model: Estimator, paths: Sequence[str], reader: Reader) -> list[
                     others += issue.model != model.engine_.stamp
         for record, audit in sorted(found, key=lambda pair: pair[1].issue.row):
             audits[str(audit.issue), record.id, record.text] = audit
-        if unknown := sorted(
-            {n for record, _ in found for n in record.labels or []} - set(map(str, coding.classes))
-        ):
+        typed = {name for record, _ in found for name in record.labels or []}
+        if unknown := sorted(typed - coding.column_by_text.keys()):
             warn(
                 f"{path}: the model does not know the labels {listed(unknown)}. Are they misspelt?"
             )

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from .._api.explaining import explained
+from .._api.explaining import explanations
 from .._api.facade import announce, announced
 from .._base.types import Json, Label
 from .._engine.answers import Answers
@@ -108,15 +108,12 @@ def label_decisions(answers: Answers, asked: Questions, max_error: float) -> Lab
 
 
 def words_behind(answers: Answers, labels: list[list[Label]]) -> list[dict[str, list[str]]]:
-    evidence, columns = answers.evidence, answers.coding.columns
+    evidence = answers.evidence
     if not isinstance(evidence, TextEvidence):
         raise ValueError(
             "--explain needs a model that reads texts, and this one reads probabilities."
         )
-    found = (
-        explained(evidence.front.model, text, {name: columns[name] for name in names}, 5)
-        for text, names in zip(evidence.texts, labels, strict=True)
-    )
+    found = explanations(evidence.front.model, evidence.texts, labels, answers.coding, 5)
     return [
         {str(name): [word for word, _ in words] for name, words in row.items()} for row in found
     ]

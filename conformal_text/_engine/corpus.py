@@ -9,7 +9,6 @@ import itertools
 import textwrap
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -47,11 +46,7 @@ class Corpus:
     threads: list[str] | None
     use: list[str | None]
     unchecked: dict[int, Bits]  # by column
-
-    @cached_property
-    def counts(self) -> Ints:
-        """Each label's examples, with copies counted once."""
-        return label_counts_by_unit(self.labels, self.repeats.units)
+    counts: Ints  # each label's examples, with copies counted once
 
     def texts_at(self, rows: Ints) -> list[str]:
         return [self.texts[i] for i in rows]
@@ -121,7 +116,9 @@ def checked_corpus(
         check_same_length(texts=n, unchecked=len(rows))
         masks[coding.columns[name]] = np.asarray(rows, bool)
         uses = ["train" if skipped else u for u, skipped in zip(uses, rows, strict=True)]
-    return Corpus(checked, coding, matrix, prints, repeats, group_names, thread_names, uses, masks)
+    return Corpus(
+        checked, coding, matrix, prints, repeats, group_names, thread_names, uses, masks, counts
+    )
 
 # %% ../../nbs/08_engine/05_corpus.ipynb #7
 def _describe_repeats(

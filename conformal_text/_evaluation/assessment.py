@@ -48,13 +48,12 @@ def simulated_shares(
         eligible_chances(pool.top, pool.unfamiliar, rules),
         pool.top.places(pool.truth)[0],
     )
+    planned, judged = rules.outcomes(design), rules.outcomes(pool)
     for draw in shares:
         sample = pool[rng.integers(len(pool), size=n)]
-        limit = Router(rules.outcomes(design), [rules.outcomes(sample)]).certify(
-            max_error, confidence
-        )
+        limit = Router(planned, [rules.outcomes(sample)]).certify(max_error, confidence)
         if not isinstance(limit, Shortfall):
-            draw[0] = np.mean(rules.outcomes(pool).doubt <= limit)
+            draw[0] = np.mean(judged.doubt <= limit)
         cut = LabelRouter(design, [sample], rules).certify(max_error, confidence)
         if not isinstance(cut, Shortfall):
             draw[1] = np.sum(cut.applies(eligible) & true) / max(pool.sizes.sum(), 1)

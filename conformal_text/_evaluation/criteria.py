@@ -53,7 +53,7 @@ RANKS = 1, 3, 5, 10, 20
 
 
 def ranking_criteria(chances: Outputs, truth: Truth) -> dict[str, float]:
-    sizes, found = sizes_of(truth.labels) + truth.foreign, {}
+    sizes, found = truth.sizes, {}
     hits, sizes = chances.top(max(RANKS)).places(truth)[0][sizes > 0], sizes[sizes > 0]
     credit = 1 / np.log2(np.arange(max(RANKS)) + 2)
     for k in RANKS if len(sizes) else ():

@@ -58,7 +58,7 @@ def hits(lists: Sparse, truth: Truth) -> Ints:
 
 
 def _mean_recall(found: Ints, truth: Truth) -> float:
-    sizes = sizes_of(truth.labels) + truth.foreign
+    sizes = truth.sizes
     return float(np.mean(found[sizes > 0] / sizes[sizes > 0])) if sizes.any() else np.nan
 
 

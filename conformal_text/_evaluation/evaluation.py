@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import html
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from os import PathLike
 from typing import TYPE_CHECKING
 
@@ -40,7 +40,7 @@ from .._guarantees.forced import Batch
 from .._guarantees.mondrian import chance_band
 from .._guarantees.routing import Rules
 from .._guarantees.sets import PredictionSets
-from .._labels.label_sets import LabelCoding, Truth, sizes_of
+from .._labels.label_sets import LabelCoding, Truth
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -124,7 +124,7 @@ def _set_row(batch: Batch, truth: Truth, level: float, errors: int) -> dict[str,
     sets, n = PredictionSets(batch, level), len(truth.foreign)
     for note in sets.notes:
         warn(note)
-    cells = batch.calibration.cells_of(batch.groups, sizes_of(truth.labels) + truth.foreign)
+    cells = batch.calibration.cells_of(batch.groups, truth.sizes)
     (low, high), chance = interval(errors, n), chance_band(batch.calibration, cells, level)
     return {
         "significance": level,
@@ -163,7 +163,7 @@ def _breakdowns(answers: Answers, truth: Truth, covered: dict[str, Bits]) -> lis
     by_label = _coverage("label", answers.coding.classes, truth.labels, covered)
     if answers.coding.descriptions:
         by_label["description"] = answers.coding.descriptions
-    sizes, batch = sizes_of(truth.labels) + truth.foreign, answers.batch
+    sizes, batch = truth.sizes, answers.batch
     names = batch.calibration.groups
     present = np.unique(batch.groups) if names else np.zeros(0, int)
     return [
@@ -198,7 +198,6 @@ class Inquiry:
     max_error: float | Sequence[float] = MAX_ERRORS
     confidence: float = 0.9
     min_recall: float = 0.95
-    rules: Rules = field(default_factory=Rules)
 
 
 def evaluated(
@@ -260,7 +259,7 @@ def _findings(answers: Answers, truth: Truth, inquiry: Inquiry) -> Evaluation:
     if truth.foreign.any():
         notes.append(f"Documents with a label that the model lacks: {np.sum(truth.foreign > 0):,}.")
     notes += echo_notes(engine, scorer.best.doubt, wrong)
-    asked = answers, truth, limits, check_level(inquiry.confidence, "confidence"), inquiry.rules
+    asked = answers, truth, limits, check_level(inquiry.confidence, "confidence"), Rules()
     by_label, by_size, by_group = _breakdowns(
         answers, truth, {f"coverage@{level:g}": p > level for level in levels}
     )

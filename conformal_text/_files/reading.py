@@ -185,17 +185,17 @@ class _FileReader(_Chooser):
             self.nested = [
                 path for name, cell in first for path in paths_in(name, cell) if path != name
             ]
+            sample = [filled(cells) for _, cells in start]
             try:
-                layout = self.layout = self._layout(
-                    table.columns, [filled(cells) for _, cells in start], with_labels
-                )
+                layout = self.layout = self._layout(table.columns, sample, with_labels)
             except ValueError as error:
                 raise ValueError(f"{error}{self.nested_hint}") from None
             if len(layout.labels) == 1 and not layout.is_sheet:
-                check_label_column(
-                    [(place, filled(cells)[layout.labels[0]]) for place, cells in start],
-                    layout.separator,
+                places, column = (
+                    (place for place, _ in start),
+                    (row[layout.labels[0]] for row in sample),
                 )
+                check_label_column(list(zip(places, column, strict=True)), layout.separator)
             log.info(layout.describe(unused=with_labels))
             for place, cells in itertools.chain(
                 after_verdicts(table.columns, start, layout.labels), table.rows

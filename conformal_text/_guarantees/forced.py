@@ -13,7 +13,7 @@ import numpy as np
 from .._base.tables import Tabular
 from .._base.types import Bits, Floats, Ints, Label
 from .mondrian import Calibration
-from .._labels.label_sets import Truth, sizes_of
+from .._labels.label_sets import Truth
 from .._measures.scoring import Scorer
 from .._search.queries import Scores
 
@@ -63,8 +63,8 @@ class Batch:
         return Batch(scorer, self.calibration, self.groups[:n], self.tau[:n])
 
     def p_values(self, truth: Truth) -> Floats:
-        sizes = sizes_of(truth.labels) + truth.foreign
-        return self.calibration.p_values(self.scorer.score(truth), sizes, self.groups, self.tau)
+        scores = self.scorer.score(truth)
+        return self.calibration.p_values(scores, truth.sizes, self.groups, self.tau)
 
     def forced(self) -> ForcedPrediction:
         best, classes = self.scorer.best, self.calibration.classes

@@ -155,6 +155,11 @@ class Truth(NamedTuple):
     labels: Sparse
     foreign: Ints
 
+    @property
+    def sizes(self) -> Ints:
+        """The number of true labels."""
+        return sizes_of(self.labels) + self.foreign
+
     def take(self, rows: Selection) -> Truth:
         return Truth(self.labels[rows], self.foreign[rows])
 
@@ -187,16 +192,20 @@ class _Names:
     def parents(self) -> Ints:
         """The column of each label's parent, or -1."""
         places = [
-            self._by_text.get((self.parent_of or {}).get(str(name), ""), -1)
+            self.column_by_text.get((self.parent_of or {}).get(str(name), ""), -1)
             for name in self.classes
         ]
         return np.array(places, np.int32)
+
+    def named(self, text: str) -> Label:
+        """The label that is written as `text`; or `text` itself, if there is none."""
+        return self.classes[self.column_by_text[text]] if text in self.column_by_text else text
 
     def lineage(self, name: Label) -> list[Label]:
         """A label's parent, that one's parent, and so on."""
         found: list[Label] = []
         while parent := (self.parent_of or {}).get(str(found[-1] if found else name)):
-            found.append(self.classes[self._by_text[parent]] if parent in self._by_text else parent)
+            found.append(self.named(parent))
         return found
 
     def with_ancestors(self, labels: Sparse) -> Sparse:
@@ -211,7 +220,8 @@ class _Names:
         )
 
     @cached_property
-    def _by_text(self) -> dict[str, int]:
+    def column_by_text(self) -> dict[str, int]:
+        """`columns`, for labels that were read from a file and so are all strings."""
         return {str(name): j for j, name in enumerate(self.classes)}
 
 # %% ../../nbs/03_labels/01_label_sets.ipynb #10

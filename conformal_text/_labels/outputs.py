@@ -16,7 +16,7 @@ from scipy.special import expit, logit
 
 from .._base.tables import plain_table
 from .._base.types import Bits, Floats, Ints, Label, Selection, Sparse
-from .label_sets import Truth, column_names, column_order, owners_of, sizes_of
+from .label_sets import Truth, column_names, column_order, owners_of
 from .._search.codes import ParityCode
 
 # %% auto #0
@@ -68,7 +68,7 @@ class Outputs(_Values):
         owners, bits = owners_of(truth.labels), np.zeros(self.shortlist.shape, bool)
         entry, place = np.nonzero(self.shortlist[owners] == truth.labels.indices[:, None])
         bits[owners[entry], place] = True
-        return bits, truth.foreign + sizes_of(truth.labels) - bits.sum(axis=1)
+        return bits, truth.sizes - bits.sum(axis=1)
 
     def label_sets(self, bits: Bits, n_labels: int, docs: Ints | None = None) -> Sparse:
         """The labels in the marked cells. Row i of `bits` is about document i, or `docs[i]`."""

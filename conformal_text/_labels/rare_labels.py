@@ -30,7 +30,7 @@ def without_one_offs(truth: Truth, counts: Ints) -> Truth:
     known = truth.labels.copy()
     known.data = counts[known.indices] > 1
     known.eliminate_zeros()
-    return Truth(known, truth.foreign + sizes_of(truth.labels) - sizes_of(known))
+    return Truth(known, truth.sizes - sizes_of(known))
 
 # %% ../../nbs/03_labels/03_rare_labels.ipynb #10
 RARE = 3  # a label with fewer examples cannot be in training, its folds and calibration at once

@@ -53,7 +53,7 @@ class LabelSpace:
         """The columns of the labels that a caller named in `argument`."""
         if isinstance(names, str):
             raise TypeError(f"{argument} is one bare string; pass a list, such as [{names!r}].")
-        columns = {str(name): j for name, j in self.coding.columns.items()}
+        columns = self.coding.column_by_text
         wanted = [str(name) for name in names]
         if unknown := [name for name in wanted if name not in columns]:
             close = difflib.get_close_matches(unknown[0], columns) or self.coding.classes

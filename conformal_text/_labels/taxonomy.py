@@ -66,16 +66,17 @@ class Taxonomy:
                 f"The taxonomy has none of the labels, such as {listed(unlisted, 3)}; it has "
                 f"{listed(self.descriptions, 3)}. If they are codes, read them as text."
             )
-        for parent in sorted(self.strays.keys() - set(map(str, coding.classes)))[:1]:
+        for parent in sorted(self.strays.keys() - coding.column_by_text.keys())[:1]:
             raise ValueError(
                 f"The taxonomy: {self.strays[parent]} has the unknown parent {parent!r}. Correct "
                 "it, or give it a row of its own."
             )
-        if unlisted := [name for name in unlisted if str(name) not in self.parent_of.values()]:
+        parents = set(self.parent_of.values())
+        if unlisted := [name for name in unlisted if str(name) not in parents]:
             warn(f"The taxonomy lacks the labels {listed(unlisted)}, so they have no parent.")
         coding = replace(coding, parent_of=self.parent_of or None)
         lineages = {str(parent) for name in coding.classes for parent in coding.lineage(name)}
-        added = sorted(lineages - set(map(str, coding.classes)))
+        added = sorted(lineages - coding.column_by_text.keys())
         if added and not may_grow:
             raise ValueError(
                 f"The taxonomy's parents {listed(added)} have no column; add one for each."
@@ -95,9 +96,7 @@ def with_parents(outputs: Outputs, coding: LabelCoding) -> Outputs:
     """Shortlists of the same length, in which every label's parent is too."""
     if outputs.shortlist is None or not coding.parent_of or not len(outputs):
         return outputs
-    generations = [outputs.shortlist]
-    while (generations[-1] >= 0).any():
-        generations.append(np.append(coding.parents, -1)[generations[-1]])
+    generations = [outputs.shortlist, *_ancestors(outputs.shortlist, coding)]
     labels = np.hstack(generations[:-1])
     values = np.where(labels >= 0, np.tile(outputs.values, len(generations) - 1), -np.inf)
     order = np.lexsort((-values, labels))  # each label's highest value comes first

@@ -90,7 +90,7 @@ def _descend(
     matrix: Arrays,
     rows: Ints,
     signs: Floats,
-    slack: Floats,
+    slack: float,
     weights: Floats,
     alpha: Floats,
     active: Ints,
@@ -106,15 +106,15 @@ def _descend(
             for k in range(len(x)):
                 margin += x[k] * weights[np.uint32(at[k])]
                 norm += x[k] * x[k]
-            gradient = signs[a] * (margin + intercept) - 1 + alpha[a] * slack[a]
-            change = max(-alpha[a], -gradient / (norm + _CONSTANT + slack[a]))
+            gradient = signs[a] * (margin + intercept) - 1 + alpha[a] * slack
+            change = max(-alpha[a], -gradient / (norm + _CONSTANT + slack))
             if change != 0:
                 step = np.float32(change * signs[a])
                 for k in range(len(x)):
                     weights[np.uint32(at[k])] += step * x[k]
                 alpha[a] += change
                 intercept += _CONSTANT * float(step)
-                largest = max(largest, abs(change) * (norm + slack[a]))
+                largest = max(largest, abs(change) * (norm + slack))
             active[kept] = a
             kept += alpha[a] > 0 or gradient < _CLEAR
         n_active = kept
@@ -179,12 +179,9 @@ def sparse_svms(
                 examples.data[own].astype(np.float32),
             )
             weights[first_features[first]] = first_values[first]
-            slack, alpha = (
-                np.full(len(rows), 0.5 / C),
-                np.zeros(len(rows)),
-            )
+            alpha = np.zeros(len(rows))
             intercepts[j] = _descend(
-                matrix, rows, signs, slack, weights, alpha, shuffle(len(rows)), tolerance
+                matrix, rows, signs, 0.5 / C, weights, alpha, shuffle(len(rows)), tolerance
             )
             n = _harvest(
                 first_features,
