@@ -16,6 +16,7 @@ SECTIONS = [
     "controllers",
     "ordinary",
     "small_data",
+    "best_model",
     "bounds",
     "suspects",
     "alarms",
