@@ -26,6 +26,8 @@ SECTIONS = [
     "rare_labels",
     "encoders",
     "models",
+    "strongest",
+    "encoder_speed",
     "cnn_step",
     "search",
     "scale",

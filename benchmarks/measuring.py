@@ -1,15 +1,19 @@
 """Clocks and memory meters."""
 
 import multiprocessing
+import os
 import resource
 import statistics
 import sys
+import tempfile
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 
 def seconds(work: Callable[[], Any]) -> float:
@@ -22,6 +26,16 @@ def race(rivals: dict[str, Callable[[], Any]], rounds: int) -> dict[str, float]:
     """The median time of each. They take turns, so a slow spell of the machine hits them all."""
     times = [{name: seconds(work) for name, work in rivals.items()} for _ in range(rounds)]
     return {name: statistics.median(turn[name] for turn in times) for name in rivals}
+
+
+@contextmanager
+def no_stored_vectors() -> Iterator[None]:
+    """Make encoders work afresh."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        patch.dict(os.environ, CONFORMAL_TEXT_VECTORS=f"{folder}/vectors"),
+    ):
+        yield
 
 
 def peak_megabytes() -> float:

@@ -5,7 +5,9 @@
 # %% ../../nbs/13_app/12_cli.ipynb #2
 from __future__ import annotations
 
+import atexit
 import functools
+import gc
 import json
 import logging
 import os
@@ -72,6 +74,10 @@ def _stop(number: int, _: object) -> None:
 
 def main() -> None:
     """The entry point of `conformal-text`."""
+    # The libraries make 400,000 lasting objects as they load. Searching those for garbage, again
+    # and again and then once more at exit, would take a third of a short command's time.
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
     messages, log = _Messages(), logging.getLogger("conformal_text")
     log.addHandler(messages)
     log.setLevel(logging.INFO)

@@ -19,13 +19,14 @@ from typing import TypeVar, cast
 
 import numba
 import numpy as np
+from numba.extending import register_jitable
 from tqdm import tqdm
 
 from .types import Ints
 
 # %% auto #0
-__all__ = ['Function', 'Result', 'THREAD_LIMIT', 'kernel', 'team_kernel', 'thread_count', 'in_threads', 'scramble', 'slot_of',
-           'slots_for', 'progress_bar']
+__all__ = ['Function', 'Result', 'THREAD_LIMIT', 'kernel', 'inner_kernel', 'team_kernel', 'thread_count', 'in_threads',
+           'scramble', 'slot_of', 'slots_for', 'progress_bar']
 
 # %% ../../nbs/15_base/02_kernels.ipynb #4
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -41,7 +42,7 @@ def _sources() -> str:
 
 
 def _compiled(function: Function, variant: str, **options: bool) -> Function:
-    jit = partial(numba.njit, nogil=True, error_model="numpy", **options)
+    jit = partial(numba.njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
     if function.__module__.startswith("conformal_text"):
         # numba files its cache under this name, and looks only at the function's own module.
         function.__qualname__ = f"{function.__name__}_{variant}{_sources()}"
@@ -53,6 +54,16 @@ def _compiled(function: Function, variant: str, **options: bool) -> Function:
 def kernel(function: Function) -> Function:
     """Compile a function that allocates nothing."""
     return _compiled(function, "", _nrt=False)
+
+
+def inner_kernel(function: Function) -> Function:
+    """A part of other kernels. It compiles in half the time, as Python cannot call that code.
+
+    Called from Python, it runs uncompiled.
+    """
+    return cast(
+        Function, register_jitable(_nrt=False, error_model="numpy", no_cfunc_wrapper=True)(function)
+    )
 
 
 def team_kernel(function: Function) -> Function:
@@ -110,7 +121,7 @@ def scramble(key: np.uint64) -> np.uint64:
     return key ^ (key >> np.uint64(31))
 
 
-@kernel
+@inner_kernel
 def slot_of(slots: Ints, keys: Ints, key: np.uint64) -> np.int64:
     """The slot that holds the position of `key` in `keys`; it holds -1 if there is none."""
     mask = len(slots) - 1

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import numpy as np
 from scipy.linalg import solve_triangular
-from sklearn.covariance import ledoit_wolf
 
 from .._base.types import Bits, Floats
 from .._labels.outputs import Outputs
@@ -47,6 +46,8 @@ class MahalanobisMeasure(BuiltInMeasure):
     """The squared Mahalanobis distance of the per-label errors."""
 
     def _learn(self, outputs: Outputs, labels: Bits, all_labels: Bits) -> None:
+        from sklearn.covariance import ledoit_wolf  # here, to keep start-up short
+
         errors = np.where(labels, outputs.complements, outputs.probabilities)
         identity = np.eye(labels.shape[1])
         covariance = ledoit_wolf(errors)[0] if len(errors) > 1 else identity

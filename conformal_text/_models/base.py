@@ -80,6 +80,7 @@ class TextModel(ClassifierMixin, BaseEstimator):
     """A multi-label classifier of texts. Subclasses write `_fit` and `_logits`."""
 
     size_cap: int | None = None
+    costly = False  # whether an ensemble should ask it only when in doubt
 
     def _fit(self, data: TrainingSet) -> Outputs:
         raise NotImplementedError

@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from numba import prange
 
-from .._base.kernels import kernel, team_kernel
+from .._base.kernels import inner_kernel, team_kernel
 from .._base.types import Floats, Ints
 from .._base.vectors import Lanes, load, multiply_add, splat, store, where_greater
 
@@ -31,7 +31,7 @@ _WIDTH = _DIMS = 16
 _LANES = 4 * _DIMS
 
 
-@kernel
+@inner_kernel
 def _slide(x: Floats, n_windows: int, taps: Floats, room: Floats) -> tuple[Lanes, Lanes]:
     """The peak of one filter in 16 dimensions, and its window. `x` is positions by 16."""
     best, where = splat(-np.inf, _LANES), splat(0, _LANES)
@@ -72,7 +72,7 @@ def _forward(
             store(windows, (doc * len(filters) + f) * depth + first, window)
 
 # %% ../../nbs/05_models/03_convolution.ipynb #8
-@kernel
+@inner_kernel
 def _send_back(x: Floats, dx: Floats, upstream: Floats, windows: Floats, taps: Floats) -> Lanes:
     """Add one filter's share to `dx`, and return its own gradient. `x` is 16 by positions."""
     weights = load(taps, 0, _WIDTH)
@@ -108,7 +108,7 @@ def _backward(
             _scatter(dx, words, low, high, d_table)
 
 # %% ../../nbs/05_models/03_convolution.ipynb #9
-@kernel
+@inner_kernel
 def _gather(table: Floats, words: Ints, low: int, high: int, x: Floats) -> None:
     for t in range(len(words)):
         row = table[words[t], low:high]
@@ -116,7 +116,7 @@ def _gather(table: Floats, words: Ints, low: int, high: int, x: Floats) -> None:
             x[d, t] = row[d]
 
 
-@kernel
+@inner_kernel
 def _scatter(dx: Floats, words: Ints, low: int, high: int, d_table: Floats) -> None:
     for t in range(len(words)):
         row = d_table[words[t], low:high]

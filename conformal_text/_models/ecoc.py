@@ -14,8 +14,6 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import expit, softmax, xlogy
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.svm import LinearSVC
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
@@ -176,6 +174,9 @@ class _Channel(_Settings):
         if estimator is None and isinstance(X, list):
             estimator = LinearText()
         elif estimator is None:
+            from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+            from sklearn.svm import LinearSVC  # both here, to keep start-up short
+
             estimator = LinearSVC() if sparse.issparse(X) else LinearDiscriminantAnalysis()
         estimator = reseeded(estimator, rng)
         if isinstance(estimator, TextModel):

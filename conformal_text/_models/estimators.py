@@ -8,14 +8,13 @@ from __future__ import annotations
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 from joblib import Parallel, delayed
 from scipy import sparse
 from scipy.special import logit
 from sklearn.base import BaseEstimator, clone
-from sklearn.decomposition import TruncatedSVD
 from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
 
@@ -24,6 +23,9 @@ from .._labels.outputs import Outputs
 from .base import TextModel, TrainingSet, folds, generator, reseeded
 from .._search.likelihood import fit_likelihood
 from .._text.ngrams import NgramFeatures, min_texts_for
+
+if TYPE_CHECKING:
+    from sklearn.decomposition import TruncatedSVD
 
 # %% auto #0
 __all__ = ['Features', 'n_rows', 'ColumnModels', 'EstimatorText']
@@ -85,6 +87,8 @@ class ColumnModels:
             self.features = NgramFeatures()
             X = self.features.fit_transform(X, min_texts=min_texts_for(len(X)))
             if not get_tags(self.estimator).input_tags.sparse:  # such as LDA
+                from sklearn.decomposition import TruncatedSVD  # here, to keep start-up short
+
                 self.reducer = TruncatedSVD(
                     min(200, len(bits) // 4 + 1, X.shape[1]), random_state=0
                 )

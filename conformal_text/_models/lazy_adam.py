@@ -8,7 +8,7 @@ from __future__ import annotations
 import numpy as np
 from numba import prange
 
-from .._base.kernels import kernel, team_kernel
+from .._base.kernels import inner_kernel, team_kernel
 from .._base.types import Floats, Ints
 
 # %% auto #0
@@ -18,7 +18,7 @@ __all__ = ['LazyAdam']
 _BETA1, _BETA2, _EPS, _REPLAYED = 0.9, 0.999, 1e-8, 128
 
 
-@kernel
+@inner_kernel
 def _replay(w: Floats, m: Floats, v: Floats, schedule: Floats, idle: int) -> None:
     """Make the moves of the steps in `schedule`, which had no gradient, of `idle` in all."""
     for d in range(len(w)):

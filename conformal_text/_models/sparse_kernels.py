@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 from scipy import sparse
 
-from .._base.kernels import in_threads, kernel, progress_bar
+from .._base.kernels import in_threads, inner_kernel, kernel, progress_bar
 from .._base.types import Floats, Ints, Sparse
 
 # %% auto #0
@@ -28,7 +28,7 @@ def arrays_of(matrix: Sparse) -> Arrays:
     )
 
 
-@kernel
+@inner_kernel
 def _add_up(rows: Arrays, i: int, index: Arrays, totals: Floats) -> None:
     (values, features, starts), (weights, labels, ends) = rows, index
     totals[:] = 0

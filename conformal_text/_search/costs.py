@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._base.kernels import kernel, scramble, slot_of, slots_for
+from .._base.kernels import inner_kernel, kernel, scramble, slot_of, slots_for
 from .._base.types import Bits, Floats, Ints
 
 # %% auto #0
@@ -55,7 +55,7 @@ def seen_list(label_sets: Bits, bonus: Floats) -> Seen:
 XOR, OR, TABLE = 0, 1, 2
 
 
-@kernel
+@inner_kernel
 def parity_word(rule: int, masks: Ints, members: Ints, word: int) -> np.uint64:
     """Parity bits 64 * word to 64 * word + 63 of the label-set `members`."""
     bits = np.uint64(0)
@@ -121,7 +121,7 @@ def _nothing_seen() -> Seen:
     return seen_list(np.zeros((0, 1), bool), np.zeros(0))
 
 # %% ../../nbs/02_search/01_costs.ipynb #13
-@kernel
+@inner_kernel
 def remainder(costs: Costs, doc: int, members: Ints, final: bool) -> float:
     """The pair and parity terms; unless `final`, only what no further label can undo."""
     total = 0.0
@@ -141,7 +141,7 @@ def remainder(costs: Costs, doc: int, members: Ints, final: bool) -> float:
     return total
 
 
-@kernel
+@inner_kernel
 def seen_index(costs: Costs, members: Ints) -> np.int64:
     """The place of `members` in the list of seen label-sets, or -1."""
     key = np.uint64(0)
@@ -150,7 +150,7 @@ def seen_index(costs: Costs, members: Ints) -> np.int64:
     return np.int64(costs.seen.slots[slot_of(costs.seen.slots, costs.seen.keys, key)])
 
 
-@kernel
+@inner_kernel
 def score_members(
     costs: Costs, doc: int, cheapest: Ints, members: Ints, seen: int | np.int64
 ) -> float:
@@ -167,7 +167,7 @@ def score_members(
     return float(total - costs.seen.bonus[seen] if seen >= 0 else total)
 
 # %% ../../nbs/02_search/01_costs.ipynb #14
-@kernel
+@inner_kernel
 def cheapest_pattern(weights: Floats, room: Ints) -> int:
     """Write the labels with negative weight into `room`, and count them."""
     n = 0

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
-from .._base.kernels import in_threads, kernel
+from .._base.kernels import in_threads, inner_kernel, kernel
 from .._base.types import Bits, Floats, Ints
 from .costs import Costs, Seen, keys_of, make_costs, seen_list
 
@@ -20,7 +20,7 @@ from .costs import Costs, Seen, keys_of, make_costs, seen_list
 __all__ = ['LabelSetLikelihood', 'fit_likelihood']
 
 # %% ../../nbs/02_search/05_likelihood.ipynb #5
-@kernel
+@inner_kernel
 def _coin_mass(
     theta: Floats,
     odds: Floats,
@@ -55,7 +55,7 @@ def _coin_mass(
         by_label[j] = on * total
 
 
-@kernel
+@inner_kernel
 def _coin(theta: float, odds: float) -> tuple[float, float]:
     likelier = 1 / (1 + odds)
     return (likelier, odds * likelier) if theta > 0 else (odds * likelier, likelier)

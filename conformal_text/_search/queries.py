@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._base.kernels import kernel
+from .._base.kernels import inner_kernel
 from .._base.types import Bits, Floats, Ints
 
 # %% auto #0
@@ -74,7 +74,7 @@ class Found(NamedTuple):
     members: Ints  # scans by places by packed bits
 
 
-@kernel
+@inner_kernel
 def record(query: Query, found: Found, q: int, members: Ints, score: float) -> None:
     """Note a label-set in scan `q`, if it scores low enough."""
     if score > min(query.limits[query.docs[q], len(members)], found.ceiling[q]):
@@ -99,7 +99,7 @@ def record(query: Query, found: Found, q: int, members: Ints, score: float) -> N
             found.ceiling[q] = np.nextafter(scores[_worst(scores)], -np.inf)
 
 
-@kernel
+@inner_kernel
 def _is_closed(members: Ints, parents: Ints) -> bool:
     """Whether the parent of every member is a member too."""
     for j in members:
@@ -111,7 +111,7 @@ def _is_closed(members: Ints, parents: Ints) -> bool:
     return True
 
 
-@kernel
+@inner_kernel
 def _worst(scores: Floats) -> int:
     place = 0
     for i in range(len(scores)):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._base.kernels import kernel
+from .._base.kernels import inner_kernel, kernel
 from .._base.types import Bits, Floats, Ints
 from conformal_text._search.costs import (
     Costs,
@@ -37,7 +37,7 @@ class _Room(NamedTuple):
     spent: Floats  # by depth: the bound, without the labels still to come
 
 
-@kernel
+@inner_kernel
 def _walk(
     costs: Costs, query: Query, found: Found, q: int, room: _Room, size: int, steps: int
 ) -> int:
@@ -72,7 +72,7 @@ def _walk(
     return steps
 
 # %% ../../nbs/02_search/03_search.ipynb #6
-@kernel
+@inner_kernel
 def _finish(costs: Costs, query: Query, found: Found, q: int, room: _Room, size: int) -> None:
     """Score the chosen labels exactly, unless the list of seen label-sets has them."""
     members = room.members[:size]
@@ -87,7 +87,7 @@ def _finish(costs: Costs, query: Query, found: Found, q: int, room: _Room, size:
         record(query, found, q, members, score)
 
 
-@kernel
+@inner_kernel
 def _scan_seen(costs: Costs, query: Query, found: Found, q: int, room: _Room) -> None:
     doc, seen = query.docs[q], costs.seen
     for s in range(len(seen.bonus)):
@@ -100,7 +100,7 @@ def _scan_seen(costs: Costs, query: Query, found: Found, q: int, room: _Room) ->
             record(query, found, q, members, score_members(costs, doc, room.cheapest, members, s))
 
 
-@kernel
+@inner_kernel
 def _lay_out(costs: Costs, order: Ints, doc: int, pinned: int, room: _Room) -> int:
     """Fill in the free labels and the cost of the empty label-set; count the free labels."""
     weights, n = costs.weights[doc], 0

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from .._base.kernels import kernel
+from .._base.kernels import inner_kernel, kernel
 from .._base.types import Bits, Floats, Ints
 from .costs import members_of
 from .queries import Found, Query, Scores, record
@@ -16,7 +16,7 @@ from .queries import Found, Query, Scores, record
 __all__ = ['Sphere']
 
 # %% ../../nbs/02_search/04_sphere.ipynb #5
-@kernel
+@inner_kernel
 def _carried(whitener: Floats, errors: Floats, j: int) -> float:
     """What the labels before j contribute to term j."""
     total = 0.0
@@ -34,7 +34,7 @@ def _distances(whitener: Floats, errors: Floats, out: Floats) -> None:
             out[row] += term * term
 
 
-@kernel
+@inner_kernel
 def _descend(
     whitener: Floats, gaps: Floats, query: Query, found: Found, q: int, room: Floats, marks: Ints
 ) -> None:

@@ -38,8 +38,11 @@ MODEL_KINDS = {
     "transformer": Kind(
         "_models.transformer.TransformerText",
         "encoder fine_tune max_length epochs patience learning_rate batch_size device progress "
-        "random_state",
-        "files_ weights_ intercepts_ validation_loss_ coding_",
+        "random_state max_windows prompt pooling layers revision eight_bit",
+        "files_ reading_ weights_ intercepts_ validation_loss_ coding_",
+    ),
+    "reading": Kind(
+        "_models.conventions.Reading", "window max_windows prompt pooling layers eight_bit revision"
     ),
     "ecoc": Kind(
         "_models.ecoc.ECOCClassifier",
@@ -48,7 +51,9 @@ MODEL_KINDS = {
     ),
     "ecoc_text": Kind("_models.adapters.ECOCText", "estimator parity", "coding_"),
     "ensemble": Kind(
-        "_models.ensemble.Ensemble", "models random_state", "models_ slopes_ intercepts_ coding_"
+        "_models.ensemble.Ensemble",
+        "models random_state cascade",
+        "models_ slopes_ intercepts_ sure_below_ coding_",
     ),
     "estimator": Kind(
         "_models.estimators.EstimatorText", "estimator random_state", "learner_ scaling_ coding_"

@@ -13,7 +13,15 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from .._base.kernels import Result, in_threads, kernel, scramble, slot_of, slots_for
+from conformal_text._base.kernels import (
+    Result,
+    in_threads,
+    inner_kernel,
+    kernel,
+    scramble,
+    slot_of,
+    slots_for,
+)
 from .._base.types import Floats, Ints, Sparse
 from .vocabulary import normalise
 
@@ -34,12 +42,12 @@ def _kind(character: str) -> int:
     return _LETTER if unicodedata.category(character)[0] in "LMN" and not wide else _SINGLE
 
 
-@kernel
+@inner_kernel
 def _extend(key: np.uint64, code: np.integer) -> np.uint64:
     return scramble(key + np.uint64(code) + np.uint64(1))
 
 
-@kernel
+@inner_kernel
 def _hash_tokens(codes: Ints, kinds: Ints, out: Ints, n: int) -> int:
     """Append an even hash for each token and pair of tokens; return the new length of `out`."""
     key = previous = np.uint64(0)
@@ -55,7 +63,7 @@ def _hash_tokens(codes: Ints, kinds: Ints, out: Ints, n: int) -> int:
     return n
 
 
-@kernel
+@inner_kernel
 def _hash_codes(codes: Ints, kinds: Ints, out: Ints, n: int) -> int:
     """Append an even hash for each token that holds a digit, with its digits as they are."""
     key, has_digit = np.uint64(1), False
@@ -70,7 +78,7 @@ def _hash_codes(codes: Ints, kinds: Ints, out: Ints, n: int) -> int:
     return n
 
 
-@kernel
+@inner_kernel
 def _hash_runs(codes: Ints, kinds: Ints, shortest: int, out: Ints, n: int) -> int:
     """Append an odd hash for each run of `shortest` to 5 characters with no space inside it."""
     for start in range(len(codes) - 2):

@@ -1,0 +1,42 @@
+"""`Ensemble([LinearText(), TransformerText()])` on R90, trained on 70% of the training part. The
+plain form reads 256 tokens of every text in 32 bits, with no prompt. Micro-F1 is the mean of three
+seeds on the whole test part. Speed is in processor time for seed 0, on every fifth test text, with
+no vector stored beforehand; the forms take turns, 100 texts at a time."""
+
+import time
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from benchmarks.corpora import corpus
+from benchmarks.fitted import judge
+from benchmarks.measuring import no_stored_vectors
+from conformal_text import ConformalTextClassifier, Ensemble, LinearText, TransformerText
+
+
+def _fitted(seed: int, cascade: bool, **reading: Any) -> ConformalTextClassifier:
+    train = corpus("R90")[0]
+    model = Ensemble([LinearText(), TransformerText(device="cpu", **reading)], cascade=cascade)
+    return ConformalTextClassifier(model, random_state=seed).fit(train.texts, train.labels)
+
+
+def run() -> Any:
+    test, found, first = corpus("R90")[1], {}, {}
+    for name, settings in {
+        "plain": {"cascade": False, "prompt": "", "max_windows": 1, "eight_bit": False},
+        "whole texts in 8 bits": {"cascade": False},
+        "and the cascade (the default)": {"cascade": True},
+    }.items():
+        classifiers = [_fitted(seed, **settings) for seed in range(3)]
+        found[name] = {"micro_f1": np.mean([judge(c, test)["micro_f1"] for c in classifiers])}
+        first[name] = classifiers[0]
+
+    texts, spent = test.texts[::5], Counter()
+    for start in range(0, len(texts), 100):
+        for name, classifier in first.items():
+            with no_stored_vectors():
+                begun = time.process_time()
+                classifier.predict(texts[start : start + 100])
+                spent[name] += time.process_time() - begun
+    return {name: found[name] | {"texts_per_second": len(texts) / spent[name]} for name in found}
