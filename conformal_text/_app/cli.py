@@ -188,7 +188,9 @@ def assess(
 
 # %% ../../nbs/13_app/12_cli.ipynb #8
 _model_settings = together(
-    click.option("--encoder", metavar="NAME", help="The transformer's hub name or folder."),
+    click.option(
+        "--encoder", metavar="NAME", help="The transformer's hub name or folder, or 'multilingual'."
+    ),
     click.option(
         "--fine-tune", is_flag=True, default=None, help="Train the transformer's encoder too."
     ),

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
+from numba.core import cgutils, codegen, config
 from numba.core.base import BaseContext
 from numba.core.datamodel import DataModelManager
 from numba.core.typing import Signature
@@ -19,7 +19,7 @@ from numba.extending import intrinsic, models, register_model
 from .types import Floats
 
 # %% auto #0
-__all__ = ['Lanes', 'load', 'store', 'splat', 'multiply_add', 'where_greater']
+__all__ = ['Lanes', 'load', 'store', 'splat', 'multiply_add', 'where_greater', 'register_bits']
 
 # %% ../../nbs/15_base/03_vectors.ipynb #5
 Lanes: TypeAlias = Floats  # how a vector looks to the type checker
@@ -118,3 +118,12 @@ store = intrinsic(_store)
 splat = intrinsic(prefer_literal=True)(_splat)
 multiply_add = intrinsic(_multiply_add)
 where_greater = intrinsic(_where_greater)
+
+# %% ../../nbs/15_base/03_vectors.ipynb #11
+def register_bits() -> int:
+    """The width of the vector registers that numba compiles for."""
+    asked = config.CPU_FEATURES  # type: ignore[attr-defined]
+    features = (codegen.get_host_cpu_features() if asked is None else asked).split(",")
+    if "+avx512f" in features:
+        return 512
+    return 256 if "+avx" in features else 128

@@ -19,7 +19,6 @@ from .base import TextModel, TrainingSet, generator
 from .convolution import can_fuse, fused_peaks, plain_peaks
 from .devices import device_for, seeded
 from .lazy_adam import LazyAdam
-from .products import product
 from .._text.vocabulary import Vocabulary
 
 # %% auto #0
@@ -40,7 +39,7 @@ class Network(nn.Module):
         self.hidden_bias = nn.Parameter(torch.zeros(hidden))
         self.output = nn.Parameter(nn.init.xavier_uniform_(torch.empty(hidden, n_labels)))
         self.output_bias = nn.Parameter(torch.zeros(n_labels))
-        self.dropout = dropout
+        self.drop = nn.Dropout(dropout)
 
     def forward(self, ids: Ints) -> torch.Tensor:
         if can_fuse(self.table, self.filters, ids):
@@ -48,17 +47,9 @@ class Network(nn.Module):
         return self.head(plain_peaks(self.table, self.filters, ids))
 
     def head(self, peaks: torch.Tensor) -> torch.Tensor:
-        features = self._drop(torch.relu(peaks + self.bias).flatten(1))
-        hidden = self._drop(torch.relu(product(features, self.hidden) + self.hidden_bias))
+        features = self.drop(torch.relu(peaks + self.bias).flatten(1))
+        hidden: torch.Tensor = self.drop(torch.relu(features @ self.hidden + self.hidden_bias))
         return hidden @ self.output + self.output_bias
-
-    def _drop(self, values: torch.Tensor) -> torch.Tensor:
-        if not self.training or values.device.type != "cpu":
-            return nn.functional.dropout(values, self.dropout, self.training)
-        # torch draws its mask one number at a time; here each draw serves four units.
-        draws = np.random.SFC64(int(torch.randint(2**62, ()))).random_raw(values.numel() // 4 + 1)
-        kept = draws.view(np.uint16)[: values.numel()] >= int(self.dropout * 2**16)
-        return values * torch.from_numpy(kept * np.float32(1 / (1 - self.dropout))).view_as(values)
 
 # %% ../../nbs/05_models/02_cnn.ipynb #7
 class Trainer:

@@ -14,7 +14,15 @@ from numba import prange
 
 from .._base.kernels import inner_kernel, team_kernel
 from .._base.types import Floats, Ints
-from .._base.vectors import Lanes, load, multiply_add, splat, store, where_greater
+from conformal_text._base.vectors import (
+    Lanes,
+    load,
+    multiply_add,
+    register_bits,
+    splat,
+    store,
+    where_greater,
+)
 
 # %% auto #0
 __all__ = ['plain_peaks', 'can_fuse', 'fused_peaks']
@@ -28,15 +36,16 @@ def plain_peaks(table: torch.Tensor, filters: torch.Tensor, ids: Ints) -> torch.
 
 # %% ../../nbs/05_models/03_convolution.ipynb #6
 _WIDTH = _DIMS = 16
-_LANES = 4 * _DIMS
+_WINDOWS = 4 if register_bits() >= 256 else 1
+_LANES = _WINDOWS * _DIMS
 
 
 @inner_kernel
 def _slide(x: Floats, n_windows: int, taps: Floats, room: Floats) -> tuple[Lanes, Lanes]:
     """The peak of one filter in 16 dimensions, and its window. `x` is positions by 16."""
     best, where = splat(-np.inf, _LANES), splat(0, _LANES)
-    for start in range(0, n_windows, 4):
-        t, total = min(start, n_windows - 4), splat(0, _LANES)
+    for start in range(0, n_windows, _WINDOWS):
+        t, total = min(start, n_windows - _WINDOWS), splat(0, _LANES)
         for k in range(_WIDTH):
             total = multiply_add(splat(taps[k], _LANES), load(x, (t + k) * _DIMS, _LANES), total)
         where = where_greater(total, best, splat(t, _LANES), where)
@@ -44,7 +53,7 @@ def _slide(x: Floats, n_windows: int, taps: Floats, room: Floats) -> tuple[Lanes
     store(room, 0, best)
     store(room, _LANES, where)
     peak, window = load(room, 0, _DIMS), load(room, _LANES, _DIMS)
-    for lag in range(1, 4):
+    for lag in range(1, _WINDOWS):
         rival, at = load(room, lag * _DIMS, _DIMS), load(room, _LANES + lag * _DIMS, _DIMS)
         at = multiply_add(splat(lag, _DIMS), splat(1, _DIMS), at)
         peak, window = (
@@ -147,7 +156,8 @@ class _Peaks(torch.autograd.Function):
 
 def can_fuse(table: torch.Tensor, filters: torch.Tensor, ids: Ints) -> bool:
     """Whether the kernels serve this device and these shapes."""
-    fits = filters.shape[1] == _WIDTH and table.shape[1] >= _DIMS and ids.shape[1] >= _WIDTH + 3
+    n_windows = ids.shape[1] - _WIDTH + 1
+    fits = filters.shape[1] == _WIDTH and table.shape[1] >= _DIMS and n_windows >= _WINDOWS
     return fits and table.device.type == "cpu" and table.dtype == filters.dtype == torch.float32
 
 
@@ -157,7 +167,7 @@ def fused_peaks(
     """The same as `plain_peaks`, for rows of `ids` that end in `padding`."""
     if not can_fuse(table, filters, ids) or not 0 <= ids.min() <= ids.max() < len(table):
         raise ValueError("The fused convolution does not serve these shapes or word ids.")
-    n_windows = np.clip((ids != padding).sum(axis=1) + 1, 4, ids.shape[1] - _WIDTH + 1)
+    n_windows = np.clip((ids != padding).sum(axis=1) + 1, _WINDOWS, ids.shape[1] - _WIDTH + 1)
     ids = np.ascontiguousarray(ids, np.int64)
     apply: Callable[..., torch.Tensor] = _Peaks.apply
     return apply(table, filters, ids, n_windows)

@@ -19,19 +19,18 @@ from .._base.kernels import thread_count
 __all__ = ['device_for', 'seeded']
 
 # %% ../../nbs/05_models/15_devices.ipynb #5
+def _best_device() -> str:
+    if torch.cuda.is_available():
+        return "cuda"
+    return "mps" if torch.backends.mps.is_available() else "cpu"
+
+
 def device_for(name: str, fall_back: bool = False) -> torch.device:
     """The device called `name`; "auto" is a GPU if there is one that works."""
     if torch.get_num_threads() > thread_count():  # torch counts the machine's cores, not the quota
         torch.set_num_threads(thread_count())
     if name == "auto":
-        name = (
-            "cuda"
-            if torch.cuda.is_available()
-            else "mps"
-            if torch.backends.mps.is_available()
-            else "cpu"
-        )
-        fall_back = True
+        name, fall_back = _best_device(), True
     try:
         # A GPU that is too old for this build of torch can hold numbers, but cannot add them.
         trial = torch.ones(1, device=name)

@@ -36,7 +36,7 @@ class EightBitLinear(nn.Module):
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         rows, scales = _rounded(x.reshape(-1, x.shape[-1]))
         if self.in_integers and len(rows) > 1:  # torch's routine can misread a single row
-            sums = torch._int_mm(rows, self.weight.T)  # noqa: SLF001 - it has no public name
+            sums = torch._int_mm(rows, self.weight.T)
         else:
             sums = rows.float() @ self.weight.T.float()
         return torch.addcmul(self.bias, sums * scales, self.scales).reshape(*x.shape[:-1], -1)

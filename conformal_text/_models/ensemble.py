@@ -45,6 +45,9 @@ class Ensemble(TextModel):
     """Several models, combined through the label-set likelihood.
 
     - `models`: a list of text models or scikit-learn estimators.
+    - `cascade`: let the first quick member answer alone when it is sure, and ask a
+      `TransformerText` only about the other texts. The guarantees hold either way.
+    - `random_state`: a seed for the members that have none.
     """
 
     sure_below_ = 0.0  # no doubt is below this, so every member is asked

@@ -133,7 +133,28 @@ def _rounding_pays(plain: Encoder, parts: Pretrained, sample: list[str]) -> bool
 
 # %% ../../nbs/05_models/22_transformer.ipynb #8
 class TransformerText(_Settings):
-    """A pretrained encoder with a linear head. Needs the `transformers` extra."""
+    """A pretrained encoder with a linear head. Needs the `transformers` extra.
+
+    - `encoder`: a name on the Hugging Face hub, or a folder. The default reads English;
+      "multilingual" names one that reads about fifty languages.
+    - `fine_tune`: train the encoder too, and not only the head. It takes far longer.
+    - `max_length`: tokens in one window, lowered to what the encoder can read.
+    - `max_windows`: a longer text is read in up to this many windows, and the rest is ignored.
+    - `prompt`, `pooling`: the words put before each text, and how its tokens become one vector.
+      None follows the encoder's makers.
+    - `layers`: how many of the encoder's layers the head reads. None is three for a frozen encoder
+      on short texts, and otherwise one.
+    - `revision`: a branch, tag or commit on the hub. The commit is stored in the model.
+    - `eight_bit`: compute in 8 bits. None does so for long texts, if the processor is quick at it
+      and the vectors move little.
+    - `epochs`, `patience`, `learning_rate`, `batch_size`: of fine-tuning, which stops when
+      `patience` passes in a row bring no gain on held-out texts.
+    - `device`: "cpu", "cuda", "mps" and so on; "auto" takes a GPU if one works.
+    - `progress`: show a bar always, never, or (None) on a terminal.
+    - `random_state`: a seed, for a repeatable model.
+
+    A saved model holds the encoder and all of these choices, so it opens with no network.
+    """
 
     reading_: Reading
 
