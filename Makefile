@@ -43,7 +43,7 @@ bench: .venv/dev
 	$(MAKE) pages
 
 pages: .venv/dev
-	$(BIN)/python -m scripts.notebooks run nbs/results nbs/reference nbs/index.ipynb
+	$(BIN)/python -m scripts.notebooks run nbs/results nbs/reference nbs/api nbs/index.ipynb
 	$(BIN)/python -m scripts.readme
 
 .venv/runtime: constraints.txt pyproject.toml

@@ -98,7 +98,7 @@ def _ours(task: str, share: float = 1.0, parents: bool = False, held: float = 0)
     found: dict[str, Any] = {
         "train_seconds": _timed(lambda: model.fit(train.texts, train.labels))[1]
     }
-    if share < 1:
+    if share < 1 and not held:
         return found
     coding, answers = model.engine_.space.coding, asked(model, dev.texts)
     dev.labels = [
@@ -114,16 +114,22 @@ def _ours(task: str, share: float = 1.0, parents: bool = False, held: float = 0)
         return found | {"file_mb": os.path.getsize(Path(folder, "model.ctm")) / 1e6}
 
 
+def on_a_sample(task: str) -> dict[str, Any]:
+    """A run that is short enough for the tests to repeat, and long enough to take the same path."""
+    return _ours(task, 0.16, held=2000)
+
+
 def run() -> Any:
-    for task in ("domains", "classes"):
-        _ours(task, 0.13)  # so that no timing includes compiling the kernels
+    # These come first, so that no timing includes compiling the kernels.
+    samples = {task: on_a_sample(task) for task in ("domains", "classes", "subjects")}
     found = {
         task: {
             "ours": alone(_ours, task),
             "Omikuji": alone(_omikuji, task),
             "a tenth": alone(_ours, task, 0.1),
+            "sample": sample,
         }
-        for task in ("domains", "classes", "subjects")
+        for task, sample in samples.items()
     }
     found["domains"]["default split"] = alone(_ours, "domains", 1.0, False, 0.3)
     found["classes"]["with parents"] = alone(_ours, "classes", 1.0, True)

@@ -12,7 +12,6 @@ from click.testing import CliRunner
 from conftest import ROOT
 from test_review import reviewed
 
-import conformal_text
 from conformal_text import generate_documents
 from conformal_text._app.cli import commands
 from scripts import notebooks, readme
@@ -33,7 +32,7 @@ EXAMPLES = re.findall(
 GENERATED = [
     ROOT / "nbs/index.ipynb",
     *notebooks.notebooks(ROOT / "nbs/results"),
-    *notebooks.notebooks(ROOT / "nbs/reference")[:2],
+    ROOT / "nbs/reference/02_command_line.ipynb",
 ]
 
 
@@ -68,12 +67,7 @@ def test_stored_tables_are_current(path):
 
 
 def test_the_readme_is_current_and_its_links_work():
-    for name, content in readme.files().items():
-        assert (ROOT / name).read_bytes() == content, "Run `make pages`."
-    links = re.findall(r"\]\(([^)#]+)", (ROOT / "README.md").read_text(encoding="utf-8"))
+    text = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert text == readme.content(), "Run `make pages`."
+    links = re.findall(r"\]\(([^)#]+)", text)
     assert len(links) > 10 and [link for link in links if not (ROOT / link).exists()] == []
-
-
-def test_the_api_page_has_every_public_name():
-    page = (ROOT / "nbs/reference/01_api.ipynb").read_text(encoding="utf-8")
-    assert [name for name in conformal_text.__all__ if f"### {name}\\n" not in page] == []

@@ -18,6 +18,8 @@ SURVEY = """() => ({
     badImages: [...document.images].filter(i => !i.naturalWidth || !i.alt).length,
     images: document.images.length,
     formulas: [...document.querySelectorAll('math')].map(m => m.getBoundingClientRect().height),
+    cutFormulas: [...document.querySelectorAll('math[display=block]')]
+        .filter(m => m.scrollWidth > m.clientWidth + 1).length,
     prose: [...document.querySelectorAll('main p, main li, main td')].map(p => {
         const copy = p.cloneNode(true);
         copy.querySelectorAll('math, code').forEach(e => e.remove());
@@ -66,6 +68,7 @@ def test_every_page_at_phone_width(browser, site):
             "is wider than a phone": found["width"] > 390,
             "has a figure that is missing or has no alt text": found["badImages"],
             "has a formula that did not render": 0 in found["formulas"],
+            "has a formula that is cut off": found["cutFormulas"],
             "shows raw TeX or Markdown": re.search(r"\$|\\[a-z]{2,}|\]\(|\*\*", found["prose"]),
             "shows debris": re.search(r"Traceback|it/s|\d%\||Warning: .*\.py", found["outputs"]),
             "shows a machine's path": re.search(r"/(tmp|root|home|work|Users)/", found["text"]),
@@ -85,12 +88,28 @@ def test_every_page_at_phone_width(browser, site):
     assert set(pages) - {f"{site}index.html"} <= set(pages[f"{site}index.html"]["links"])
 
 
-def test_search(browser, site):
+def first_found(browser, site, words):
+    """Where the first result of a search leads."""
     problems = []
     page = offline_page(browser, site, 1300, problems)
     page.goto(site)
     page.click("#quarto-search button")
-    page.fill(".aa-Input", "Cholesky")
-    page.click(".aa-Item a[href*='sphere']")
-    page.wait_for_url("**/*sphere*")
+    page.fill(".aa-Input", words)
+    page.locator(".aa-Item a").first.click()
+    page.wait_for_url(lambda url: url != site)
     assert problems == []
+    return re.sub(r"\?[^#]*", "", page.url.removeprefix(site))
+
+
+@pytest.mark.parametrize(
+    ("words", "place"),
+    [
+        ("route", "api/ConformalTextClassifier.html#route"),
+        ("route_labels", "api/ConformalTextClassifier.html#route_labels"),
+        ("read_documents", "api/read_documents.html"),
+        ("LinearText", "api/LinearText.html"),
+        ("sphere decoding", "07_search/04_sphere.html"),
+    ],
+)
+def test_search(browser, site, words, place):
+    assert first_found(browser, site, words) == place

@@ -34,3 +34,31 @@ def test_any_is_kept_for_what_a_user_or_a_file_may_hold():
         if re.search(r"[:>\[,] ?Any\b", line)
     ]
     assert len([line for line in uses if "import" not in line]) < 30
+
+
+def main_path():
+    sidebar = (ROOT / "_quarto.yml").read_text(encoding="utf-8")
+    return re.findall(
+        r"\S+\.ipynb", sidebar.split("section: The book")[1].split("section: Results")[0]
+    )
+
+
+def test_the_first_page_of_the_book_lists_the_main_path_in_order():
+    first, *rest = main_path()
+    steps = re.findall(r'"\d\. .*', (ROOT / "nbs" / first).read_text(encoding="utf-8"))
+    assert re.findall(r"(\w+\.ipynb)", "".join(steps)) == [page.split("/")[1] for page in rest]
+
+
+def test_pages_on_the_main_path_go_in_short_steps():
+    for page in main_path()[1:]:
+        cells = json.loads((ROOT / "nbs" / page).read_text(encoding="utf-8"))["cells"]
+        code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+        shown = [c for c in code if not re.search(r"#\| (export\n|hide|default_exp|code-fold)", c)]
+        assert len(shown) >= 2 and max(c.count("\n") for c in shown) <= 40, page
+
+
+def test_every_figure_has_a_caption():
+    for path in notebooks():
+        for cell in json.loads(path.read_text(encoding="utf-8"))["cells"]:
+            if any("image/png" in output.get("data", {}) for output in cell.get("outputs", [])):
+                assert "#| fig-cap:" in "".join(cell["source"]), path

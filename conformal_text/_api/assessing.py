@@ -83,6 +83,7 @@ def next_commands(found: Assessment, file: str, flags: Sequence[str] = ()) -> li
     ]
 
 # %% ../../nbs/11_api/06_assessing.ipynb #6
+#| label: source-assess
 def assess(
     texts: Texts,
     labels: Labels,
@@ -97,10 +98,14 @@ def assess(
 ) -> Assessment:
     """Is it worth it? Forecast what could be automated, from labelled texts alone.
 
+    - `texts`, `labels`: the documents as strings, and a list of names for each or a 0/1 matrix.
     - `model`, `min_label_count`: as in `ConformalTextClassifier`. Up to seven models are trained.
     - `max_error`, `confidence`: the levels to forecast for.
     - `threads`: one per text, as in `fit`.
     - `ids`: names for the suspect rows; else they are numbered from 1.
+    - `random_state`: seeds the folds and the models.
+
+    Returns an `Assessment`.
 
     Not promised: anything. The promises come from `fit`; this says what they are likely to be
     worth.

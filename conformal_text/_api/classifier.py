@@ -38,6 +38,7 @@ from .._models.linear import LinearText
 __all__ = ['recipe_of', 'ConformalTextClassifier']
 
 # %% ../../nbs/11_api/02_classifier.ipynb #5
+#| label: source-guesses
 class _Guesses(ClassifierMixin, Facade):
     front_: TextFront
 
@@ -47,31 +48,65 @@ class _Guesses(ClassifierMixin, Facade):
         return unwrapped(self.front_.model)
 
     def predict(self, texts: Texts) -> Labels:
-        """The best label-set of each text, in the form that `fit` was given."""
+        """The best label-set of each document.
+
+        - `texts`: the documents, as strings.
+
+        Returns labels in the form that `fit` was given: lists of names, or a 0/1 matrix.
+
+        Not promised: anything. For answers with an error limit, use `route_labels` or `route`.
+        """
         answers = self._ask(texts)
         return answers.coding.decode(answers.scorer.predicted, like=texts)
 
     def predict_proba(self, texts: Texts) -> Floats:
-        """The probability of each label: a row per text, and a column per entry of `classes_`."""
+        """The probability of each label.
+
+        - `texts`: the documents, as strings.
+
+        Returns an array with a row per document, and a column per entry of `classes_`. The default
+        measure refines the model's probabilities; the other measures leave them as they are.
+
+        Not promised: that the probabilities are accurate.
+        """
         return self._ask(texts).scorer.chances.spread(len(self.classes_), 0.0)
 
     def predict_top(self, texts: Texts, k: int = 10) -> list[list[tuple[Label, float]]]:
-        """The `k` likeliest labels of each text, each with its probability. Nothing is promised."""
+        """The likeliest labels of each document.
+
+        - `texts`: the documents, as strings.
+        - `k`: how many labels to give.
+
+        Returns, for each document, a list of (label, probability), likeliest first.
+
+        Not promised: that the list holds the true labels; `predict_labels` promises that.
+        """
         return self._ask(texts).top(k)
 
     def score(self, texts: Texts, labels: Labels) -> float:
-        """The share of texts whose best label-set is exactly right."""
+        """The accuracy, as scikit-learn's searches use it.
+
+        - `texts`: the documents, as strings.
+        - `labels`: their true labels.
+
+        Returns the share of documents whose best label-set is exactly right.
+
+        Not promised: anything about other documents.
+        """
         answers = self._ask(texts)
         return float(np.mean(~answers.truth(labels).differs_from(answers.scorer.predicted)))
 
     def explain(self, texts: Texts, *, n_words: int = 5) -> list[Explanation]:
         """The words behind each predicted label.
 
+        - `texts`: the documents, as strings.
         - `n_words`: the most words given for one label.
 
-        Returns, for each text, a dictionary from label to a list of (word, weight), strongest
+        Returns, for each document, a dictionary from label to a list of (word, weight), strongest
         first. A weight is how far the label's log-odds fall when the word is taken out. That costs
         one prediction per word, for up to 200 distinct words of each text.
+
+        Not promised: that the words are good reasons. They show what the model used.
         """
         checked, most = check_texts(texts), check_count(n_words, "n_words")
         answers = self._ask(checked)
@@ -85,20 +120,33 @@ class _Guesses(ClassifierMixin, Facade):
         return tags
 
 # %% ../../nbs/11_api/02_classifier.ipynb #7
+#| label: source-sets
 class _Sets(_Guesses):
     def predict_forced(self, texts: Texts, *, groups: Keys | None = None) -> ForcedPrediction:
-        """The best label-set of each text, with its confidence and credibility.
+        """The best label-set of each document, with its confidence and credibility.
 
-        - `groups`: one per text, if the model was calibrated by group.
+        - `texts`: the documents, as strings.
+        - `groups`: one per document, if the model was calibrated by group.
+
+        Returns a `ForcedPrediction`.
 
         Not promised: anything. Neither figure is the probability of being right.
         """
         return self._ask(texts, groups).forced()
 
     def p_values(self, texts: Texts, labels: Labels, *, groups: Keys | None = None) -> Floats:
-        """The p-value of the label-set given for each text.
+        """How well a given label-set fits each document.
 
-        Promised: a true label-set's p-value is at most e with probability at most e.
+        - `texts`: the documents, as strings.
+        - `labels`: one label-set per document, true or guessed.
+        - `groups`: one per document, if the model was calibrated by group.
+
+        Returns an array of p-values. A small one means that the label-set is strange.
+
+        Promised: a true label-set's p-value is at most 0.05 with probability at most 0.05, and
+        likewise for any other level.
+
+        Not promised: that a label-set with a high p-value is right.
         """
         answers = self._ask(texts, groups)
         return answers.batch.p_values(answers.truth(labels))
@@ -106,10 +154,13 @@ class _Sets(_Guesses):
     def predict_sets(
         self, texts: Texts, significance: float = 0.05, *, groups: Keys | None = None
     ) -> PredictionSets:
-        """For each text, every label-set that cannot be ruled out.
+        """For each document, every label-set that cannot be ruled out.
 
+        - `texts`: the documents, as strings.
         - `significance`: the share of sets that may miss the true label-set.
-        - `groups`: one per text, if the model was calibrated by group.
+        - `groups`: one per document, if the model was calibrated by group.
+
+        Returns `PredictionSets`.
 
         Promised: a set misses the truth with probability at most `significance`, on average over
         documents and calibration sets.
@@ -125,10 +176,13 @@ class _Sets(_Guesses):
         *,
         per_label: Mapping[Label, float] | None = None,
     ) -> list[list[Label]]:
-        """A list of suggested labels for each text, likeliest first.
+        """Suggested labels for each document, with a promised recall.
 
+        - `texts`: the documents, as strings.
         - `min_recall`: the share of a document's true labels that its list should hold.
         - `per_label`: labels that need a recall of their own, as in {"complaint": 0.99}.
+
+        Returns a list of labels per document, likeliest first.
 
         Promised: each recall is reached on average over documents and calibration sets. A level
         that the calibration set cannot support gives a warning, and lists everything.
@@ -140,6 +194,7 @@ class _Sets(_Guesses):
         return lists
 
 # %% ../../nbs/11_api/02_classifier.ipynb #9
+#| label: source-decisions
 class _Decisions(_Sets):
     def route(
         self,
@@ -150,15 +205,19 @@ class _Decisions(_Sets):
         review: Iterable[Label] | None = None,
         review_empty: bool = False,
     ) -> Routing:
-        """Decide which texts to file with no person looking.
+        """Decide which documents to file with no person looking.
 
-        - `max_error`: the share of accepted texts that may have any label wrong or missing.
+        - `texts`: the documents, as strings.
+        - `max_error`: the share of accepted documents that may have any label wrong or missing.
         - `confidence`: how surely that limit holds.
-        - `review`: labels that send a text to a person whenever the answer holds one.
+        - `review`: labels that send a document to a person whenever the answer holds one.
         - `review_empty`: whether the answer "no labels" does so too.
 
+        Returns a `Routing`. If the limit cannot be shown to hold, it accepts nothing, and a warning
+        says what would help.
+
         Promised: with probability `confidence` over the calibration set, the long-run share of
-        wrong answers among accepted texts is at most `max_error`, with the rules in force.
+        wrong answers among accepted documents is at most `max_error`, with the rules in force.
 
         Not promised: the share in one batch, or within one kind of document.
         """
@@ -178,12 +237,16 @@ class _Decisions(_Sets):
     ) -> LabelRouting:
         """Apply the sure labels, leave the doubtful ones for a person to check, and drop the rest.
 
+        - `texts`: the documents, as strings.
         - `max_error`: the share of applied labels that may be wrong.
-        - `min_recall`: the share of a text's true labels that must be applied or left to check.
+        - `min_recall`: the share of a document's true labels that must be applied or left to check.
         - `confidence`: how surely each of those two limits holds.
         - `review`: labels that are never applied, but left to check.
-        - `review_empty`: whether a text with no label applied always goes to a person.
+        - `review_empty`: whether a document with no label applied always goes to a person.
         - `per_label`: labels that need a recall of their own, as in `predict_labels`.
+
+        Returns a `LabelRouting`. If the error limit cannot be shown to hold, it applies nothing,
+        and a warning says what would help.
 
         Promised: with probability `confidence` over the calibration set, the long-run share of
         wrong labels among those applied is at most `max_error`. With the same probability, the mean
@@ -196,11 +259,15 @@ class _Decisions(_Sets):
         return announced(answers.route_labels(max_error, min_recall, confidence, rules, per_label))
 
 # %% ../../nbs/11_api/02_classifier.ipynb #11
+#| label: source-checks
 class _Checks(_Decisions):
     def check_drift(self, texts: Texts, labels: Labels | None = None) -> DriftReport:
-        """Test whether these texts are like the calibration set, and say how far they differ.
+        """Test whether these documents are like the calibration set, and say how far they differ.
 
+        - `texts`: the documents, as strings.
         - `labels`: their true labels, if known. These can also show a change in what is right.
+
+        Returns a `DriftReport`.
 
         Promised: with no drift, the alarm goes off at most once in a hundred.
 
@@ -221,12 +288,21 @@ class _Checks(_Decisions):
         ids: Keys | None = None,
         threads: Keys | None = None,
     ) -> Evaluation:
-        """Judge the model on labelled texts that it has not seen. Warns if they have drifted.
+        """Judge the model on labelled documents that it has not seen. Warns if they have drifted.
 
+        - `texts`: the documents, as strings.
+        - `labels`: their true labels.
         - `significance`: the levels at which to judge the sets.
+        - `groups`: one per document, if the model was calibrated by group.
         - `max_error`, `confidence`: the levels at which to judge `route` and `route_labels`.
-        - `ids`: names for the texts in the list of mistakes; else they are numbered from 1.
-        - `threads`: one per text. Threads that were trained on are counted apart, as copies are.
+        - `ids`: names for the documents in the list of mistakes; else they are numbered from 1.
+        - `threads`: one per document. Threads that were trained on are counted apart, as copies
+          are.
+
+        Returns an `Evaluation`.
+
+        Not promised: that the errors found are within their limits. A limit is for the long run,
+        and one batch scatters around it; the tables say how much chance explains.
         """
         inquiry = Inquiry(significance, max_error, confidence)
         return drift_announced(evaluated(self._ask(texts, groups), labels, inquiry, ids, threads))
@@ -244,8 +320,15 @@ class _Checks(_Decisions):
         - `texts`, `labels`: a random sample of recent documents, labelled by people.
         - `groups`, `threads`: as in `fit`.
 
-        Copies of training texts cannot make a promise bolder. Raises `ValueError`, and changes
-        nothing, if there are no other texts, or if every label is the model's own answer.
+        Returns the classifier itself.
+
+        Promised: the other methods' promises then hold for documents like these. Copies of training
+        texts cannot make a promise bolder.
+
+        Not promised: anything, if the documents were picked for being hard or easy.
+
+        Raises `ValueError`, and changes nothing, if all the texts are such copies, or if every
+        label is the model's own answer.
         """
         self.engine_, notes = recalibrated(self._ask(texts, groups), labels, threads)
         announce(notes)
@@ -288,6 +371,7 @@ def recipe_of(classifier: _Settings) -> Recipe:
     return Recipe(LinearText() if c.model is None else c.model, settings)
 
 # %% ../../nbs/11_api/02_classifier.ipynb #13
+#| label: source-conformaltextclassifier
 class ConformalTextClassifier(_Settings):
     """Multi-label text classification with error guarantees.
 
@@ -308,7 +392,10 @@ class ConformalTextClassifier(_Settings):
       become labels too, and no answer holds a child without its parent. Descriptions help to learn
       rare labels, as their names do.
 
-    Every promise needs new documents to be drawn like the calibration documents.
+    Promised: what each method says, as long as new documents are drawn like the calibration
+    documents. "Right" always means "as those documents' labellers would have it".
+
+    Not promised: that much can be automated. A weak model keeps its limits by deciding little.
     """
 
     def fit(
@@ -323,6 +410,7 @@ class ConformalTextClassifier(_Settings):
     ) -> Self:
         """Train and calibrate. Copies of a text are kept together, and count once.
 
+        - `texts`: the documents, as strings.
         - `labels`: a list of names per text, or a 0/1 matrix.
         - `groups`: one per text; the sets' guarantee then holds within each group.
         - `threads`: one per text; the messages of a thread are kept together, like copies.
@@ -330,6 +418,12 @@ class ConformalTextClassifier(_Settings):
           sample of the documents may calibrate.
         - `unchecked`: for a label that was added late, True for each text that was never checked
           for it, as in {"fraud": [True, False]}. Those texts do not count as lacking it.
+
+        Returns the classifier itself.
+
+        Promised: without `cv`, nothing is learned from the documents that calibrate.
+
+        Not promised: any limit within a group, except for `predict_sets` and `p_values`.
         """
         recipe = recipe_of(self)
         corpus = checked_corpus(

@@ -33,6 +33,7 @@ from .._store.schema import Saved
 __all__ = ['announce', 'announced', 'Facade', 'described', 'as_saved', 'drift_announced']
 
 # %% ../../nbs/11_api/00_facade.ipynb #5
+#| label: source-facade
 _Noted = TypeVar("_Noted", PredictionSets, Routing, LabelRouting)
 
 
@@ -70,6 +71,10 @@ class Facade(BaseEstimator):
         """Write the whole calibrated estimator to one file, which `load` opens.
 
         - `path`: the file. It is replaced whole or not at all.
+
+        Promised: every later release opens the file.
+
+        Not promised: that a scikit-learn model of your own opens under another scikit-learn.
 
         Raises `ValueError` for a subclass, or a model that holds a lambda.
         """

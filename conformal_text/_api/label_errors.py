@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 __all__ = ['suspect_rows', 'find_label_errors']
 
 # %% ../../nbs/11_api/05_label_errors.ipynb #5
+#| label: source-find-label-errors
 def suspect_rows(corpus: Corpus, rows: Rows, places: Ints) -> pd.DataFrame:
     """`rows` are the documents at `places`, scored out of sample by the likelihood."""
     suspicion = np.where(rows.wrong & (rows.score < np.inf), rows.score - rows.doubt, 0.0)
@@ -50,8 +51,10 @@ def find_label_errors(
 ) -> pd.DataFrame:
     """The rows whose labels look wrong, most suspect first.
 
+    - `texts`, `labels`: the documents as strings, and a list of names for each or a 0/1 matrix.
     - `model`: as in `ConformalTextClassifier`. It is trained five times, on folds.
     - `threads`: one per text; a thread stays within one fold, as copies do.
+    - `random_state`: seeds the folds and the models.
 
     Returns a data frame with the columns `row` (from 0), `labels`, `suggested`, `suspicion` and
     `text`. It has every row on which the model disagrees.

@@ -18,6 +18,7 @@ from .._store.saving import Source, read_model
 __all__ = ['Estimator', 'load']
 
 # %% ../../nbs/11_api/04_loading.ipynb #5
+#| label: source-load
 Estimator: TypeAlias = ConformalTextClassifier | LabelSetPredictor
 
 
@@ -26,6 +27,12 @@ def load(path: Source, *, trusted: Sequence[str] = ()) -> Estimator:
 
     - `path`: the file. No code in it is run.
     - `trusted`: types of your own, such as "my_module.MyMeasure", that the file may use.
+
+    Returns the `ConformalTextClassifier` or `LabelSetPredictor`, ready to answer.
+
+    Promised: a file from any earlier release opens.
+
+    Not promised: safety against a file built to crash the program or exhaust its memory.
 
     Raises `ValueError` for a file that is damaged, foreign or from a newer format.
     """

@@ -7,11 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 from scipy import stats
 
+from .classifier import ConformalTextClassifier
 from .facade import Facade, announce, announced, drift_announced
 from .._base.checks import check_same_length, warn
 from .._base.types import Floats, Keys, Label, Labels, Matrix, Seed, Sparse
@@ -32,6 +33,23 @@ from .._measures.measures import Measure
 __all__ = ['LabelSetPredictor']
 
 # %% ../../nbs/11_api/01_predictor.ipynb #5
+_Methods = TypeVar("_Methods", bound=type)
+_TEXTS = "`texts`: the documents, as strings."
+_PROBABILITIES = "`probabilities`: a row per document and a column per label, as in `fit`."
+
+
+def _same_promises(methods: _Methods) -> _Methods:
+    """Add the classifier's details to each docstring, so that a promise is worded only once."""
+    for name, method in vars(methods).items():
+        if not name.startswith("_"):
+            account = getattr(ConformalTextClassifier, name).__doc__ or ""
+            details = account.partition("\n")[2].replace(_TEXTS, _PROBABILITIES)
+            method.__doc__ = f"{method.__doc__}\n{details}"
+    return methods
+
+# %% ../../nbs/11_api/01_predictor.ipynb #6
+#| label: source-sets
+@_same_promises
 class _Sets(Facade):
     def predict(self, probabilities: Matrix) -> Labels:
         """The best label-set of each document, in the form that `fit` was given."""
@@ -70,7 +88,9 @@ class _Sets(Facade):
         answers = self._ask(probabilities)
         return answers.drift(None if labels is None else answers.truth(labels))
 
-# %% ../../nbs/11_api/01_predictor.ipynb #6
+# %% ../../nbs/11_api/01_predictor.ipynb #7
+#| label: source-decisions
+@_same_promises
 class _Decisions(_Sets):
     def route(
         self,
@@ -131,7 +151,7 @@ class _Decisions(_Sets):
             evaluated(self._ask(probabilities, groups), labels, inquiry, ids, threads)
         )
 
-# %% ../../nbs/11_api/01_predictor.ipynb #7
+# %% ../../nbs/11_api/01_predictor.ipynb #8
 class _Settings(_Decisions):
     def __init__(
         self,
@@ -150,7 +170,8 @@ class _Settings(_Decisions):
         self.smoothed = smoothed
         self.random_state = random_state
 
-# %% ../../nbs/11_api/01_predictor.ipynb #8
+# %% ../../nbs/11_api/01_predictor.ipynb #9
+#| label: source-labelsetpredictor
 class LabelSetPredictor(_Settings):
     """Guarantees for any model, from its per-label probabilities.
 
@@ -158,10 +179,16 @@ class LabelSetPredictor(_Settings):
     - `max_labels`: the most labels in a candidate; None is no cap.
     - `allow_empty`: whether "no labels" is a candidate; "auto" if the training data has it.
     - `mondrian`: "cardinality" makes the sets' guarantee hold for each number of labels.
-    - `smoothed`: break ties in p-values at random, seeded by `random_state` and the batch.
+    - `smoothed`: break ties in p-values at random.
+    - `random_state`: seeds that, together with the batch.
 
     Call `fit` and then `calibrate`, on different documents. The other methods are those of
     `ConformalTextClassifier`, with a table of probabilities in place of the texts.
+
+    Promised: what each method says, as long as new documents are drawn like the calibration
+    documents, and the model stays the same.
+
+    Not promised: anything, if the model was trained or tuned on the calibration documents.
     """
 
     front_: ProbabilityFront
@@ -172,6 +199,10 @@ class LabelSetPredictor(_Settings):
         - `probabilities`: a row per document and a column per label. Unless the columns are named,
           they must be in the order of the label matrix, or of the sorted names.
         - `labels`: a 0/1 matrix, or a list of names per document.
+
+        Returns the predictor itself.
+
+        Not promised: anything yet. The promises come from `calibrate`.
         """
         settings = EngineSettings(
             self.measure, self.max_labels, self.allow_empty, self.mondrian, self.smoothed
@@ -190,8 +221,15 @@ class LabelSetPredictor(_Settings):
     ) -> Self:
         """Calibrate on a random sample of documents that the model and `fit` have not seen.
 
+        - `probabilities`, `labels`: as in `fit`.
         - `groups`: one per document; the sets' guarantee then holds within each group.
         - `threads`: one per document; the messages of a thread count once.
+
+        Returns the predictor itself. Any earlier calibration is replaced.
+
+        Promised: the other methods' promises then hold for documents like these.
+
+        Not promised: that copies of training texts are noticed, since it sees no texts.
 
         Raises `ValueError` if every label is the predictor's own answer.
         """
@@ -206,7 +244,7 @@ class LabelSetPredictor(_Settings):
         announce([*notes, *_in_sample_notes(self.engine_)])
         return self
 
-# %% ../../nbs/11_api/01_predictor.ipynb #10
+# %% ../../nbs/11_api/01_predictor.ipynb #11
 _IN_SAMPLE = (
     "so they look in-sample. The guarantee holds, but sets may be larger than they need be. "
     "Give fit out-of-sample probabilities, as from sklearn's cross_val_predict."
@@ -240,7 +278,7 @@ def _learned(
         warn(f"The probabilities given to fit make no errors, {_IN_SAMPLE}")
     return front, engine
 
-# %% ../../nbs/11_api/01_predictor.ipynb #11
+# %% ../../nbs/11_api/01_predictor.ipynb #12
 def _misplaced_columns(outputs: Outputs, labels: Sparse, coding: LabelCoding) -> list[str]:
     """A note if a label goes far better with another column than with its own."""
     common = np.argsort(-labels.getnnz(axis=0), kind="stable")[:200]

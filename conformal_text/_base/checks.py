@@ -103,8 +103,14 @@ def check_keys(keys: Keys, name: str, n: int) -> list[str]:
     return names
 
 # %% ../../nbs/15_base/01_checks.ipynb #16
+#| label: source-conformalwarning
 class ConformalWarning(UserWarning):
-    """An answer is weaker than was asked for, or its assumptions look doubtful."""
+    """An answer is weaker than was asked for, or its assumptions look doubtful.
+
+    Promised: it is a `UserWarning`, so Python's filters can silence it or make it an error.
+
+    Not promised: that all is well when there is no warning.
+    """
 
 
 log = logging.getLogger("conformal_text")

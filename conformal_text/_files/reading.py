@@ -293,6 +293,7 @@ def as_documents(records: list[Record]) -> Documents:
     )
 
 # %% ../../nbs/12_files/11_reading.ipynb #12
+#| label: source-read-documents
 def read_documents(
     path: str | os.PathLike[str] | pd.DataFrame,
     text: ColumnNames | None = None,
@@ -311,7 +312,6 @@ def read_documents(
 
     - `path`: CSV, TSV, JSON, JSON Lines, Parquet, a workbook or fastText lines, perhaps gzipped or
       zipped; a folder; "-" for standard input; or a pandas or polars frame.
-
     - `text`, `labels`, `id`, `group`, `thread`: columns, by name or by number from 1, if not
       evident. Several text columns are joined. Several label columns hold 0 or 1, or names. A
       nested value is named by its path, as in "data.text".
@@ -320,8 +320,10 @@ def read_documents(
     - `header`: False if the first row is a document.
     - `encoding`, `sheet`: of a text file or a workbook, if not evident.
 
-    Of a returned review sheet it gives only the rows that were checked, each with its `use`.
-    The choices made are logged at level INFO, to the logger "conformal_text".
+    Returns `Documents`. Of a returned review sheet they are only the rows that were checked, each
+    with its `use`. The choices made are logged at level INFO, to the logger "conformal_text".
+
+    Not promised: that the columns which look evident are the ones you meant. Name them to be sure.
 
     Raises `ValueError`, naming the row, for anything that cannot be read without guessing.
     """

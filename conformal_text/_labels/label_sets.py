@@ -25,7 +25,7 @@ from .label_cells import parse_labels
 __all__ = ['column_names', 'column_order', 'point_out_lookalikes', 'label_matrix', 'sizes_of', 'owners_of', 'Truth', 'LabelLists',
            'LabelCoding']
 
-# %% ../../nbs/03_labels/01_label_sets.ipynb #5
+# %% ../../nbs/03_labels/01_label_sets.ipynb #7
 def column_names(table: object) -> list[Label] | None:
     """The columns of a data frame, or None if they are only positions."""
     names = list(getattr(table, "columns", []))
@@ -57,7 +57,7 @@ def point_out_lookalikes(names: Iterable[Label]) -> None:
             f"Labels that differ only in case or spaces are kept apart: {'; '.join(clashes[:10])}."
         )
 
-# %% ../../nbs/03_labels/01_label_sets.ipynb #6
+# %% ../../nbs/03_labels/01_label_sets.ipynb #8
 def _unwrapped(labels: Any) -> Any:
     """A column of lists or of "a, b" cells, or a frame of just one such, as a plain list."""
     labels = plain_table(labels)
@@ -106,7 +106,7 @@ def _name_rows(labels: Iterable[object]) -> list[set[Label]]:
         rows.append(set(names))
     return rows
 
-# %% ../../nbs/03_labels/01_label_sets.ipynb #7
+# %% ../../nbs/03_labels/01_label_sets.ipynb #9
 _BIT_WORDS = ["0", "1", "0.0", "1.0", "False", "True"]
 
 
@@ -167,7 +167,7 @@ class Truth(NamedTuple):
         """Which documents' label-sets are not exactly the `predicted` ones."""
         return np.asarray((sizes_of(self.labels != predicted) > 0) | (self.foreign > 0))
 
-# %% ../../nbs/03_labels/01_label_sets.ipynb #9
+# %% ../../nbs/03_labels/01_label_sets.ipynb #11
 @dataclass
 class _Names:
     classes: list[Label]
@@ -224,7 +224,7 @@ class _Names:
         """`columns`, for labels that were read from a file and so are all strings."""
         return {str(name): j for j, name in enumerate(self.classes)}
 
-# %% ../../nbs/03_labels/01_label_sets.ipynb #10
+# %% ../../nbs/03_labels/01_label_sets.ipynb #12
 class _Encoder(_Names):
     def truth(self, given: Labels) -> Truth:
         """The labels as a sparse matrix, and the number of foreign labels in each row."""
@@ -271,14 +271,14 @@ class _Encoder(_Names):
             raise ValueError(f"labels has {matrix.shape[1]} columns; expected {expected}.")
         return matrix if self.width is None else matrix[:, self.classes]
 
-# %% ../../nbs/03_labels/01_label_sets.ipynb #11
+# %% ../../nbs/03_labels/01_label_sets.ipynb #13
 class LabelLists(list[list[Label]]):
     """A list that numpy takes for one column, as `cross_val_predict` needs."""
 
     def __array__(self, dtype: object = None, copy: bool | None = None) -> NDArray[np.object_]:
         return np.fromiter(self, object, len(self))
 
-# %% ../../nbs/03_labels/01_label_sets.ipynb #12
+# %% ../../nbs/03_labels/01_label_sets.ipynb #14
 class LabelCoding(_Encoder):
     """The labels in column order, and the form in which the user writes them."""
 

@@ -10,11 +10,11 @@ import numpy as np
 from .._base.types import Bits, Floats
 
 # %% auto #0
-__all__ = ['fit_confidence']
+__all__ = ['fit_reliability']
 
-# %% ../../nbs/01_theory/03_channel.ipynb #7
-def fit_confidence(received: Bits, sent: Bits, smoothing: float = 0.5) -> Floats:
-    """The maximum-likelihood confidence of each column."""
+# %% ../../nbs/01_theory/03_channel.ipynb #13
+def fit_reliability(received: Bits, sent: Bits, smoothing: float = 0.5) -> Floats:
+    """The maximum-likelihood reliability of each column."""
     errors = (received != sent).sum(axis=0)
     counts = np.maximum(np.stack([len(sent) - errors, errors]) + smoothing, 1e-9)
     return np.asarray(np.log(counts[0] / counts[1]) / 2)

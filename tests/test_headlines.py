@@ -1,0 +1,88 @@
+"""Quick runs of the real code on the real corpora, held against the published figures.
+
+The results pages check `benchmarks/results.json`, which no change of code can alter. These tests
+fail when the code no longer earns those figures. The margins allow for a smaller run.
+"""
+
+import numpy as np
+import pytest
+from conftest import unavailable
+
+from benchmarks import catalogue, corpora, defaults, fitted, results, small_data
+from conformal_text import ConformalTextClassifier, Ensemble, LinearText, TransformerText
+from conformal_text._papers.reproduce_conformal import run_once
+from conformal_text._papers.reproduce_ecoc import run_points
+
+pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
+
+
+def published(section):
+    return results.read()[section]["figures"]
+
+
+def need(load, *arguments):
+    try:
+        return load(*arguments)
+    except LookupError as error:
+        unavailable(str(error))
+
+
+@pytest.mark.parametrize("name", corpora.NAMES)
+def test_the_defaults(name):
+    need(corpora.corpus, name)
+    found, expected = defaults.one_run(name, 0), published("defaults")["corpora"][name][0]
+    for key in ("accuracy", "micro_f1", "error@0.05", "error"):
+        assert found[key] == pytest.approx(expected[key], abs=0.01), key
+    for key in ("applied", "accepted"):
+        assert found[key] == pytest.approx(expected[key], abs=0.04), key
+    assert found["N@0.01"] == pytest.approx(expected["N@0.01"], rel=0.25)
+
+
+@pytest.mark.parametrize(("way", "cv"), [("split", None), ("folds", 5)])
+def test_a_thousand_messages(way, cv):
+    need(corpora.corpus, "NLU++ banking")
+    runs, expected = [], published("small_data")[way]["0.05"]
+    for seed, known, test in small_data.splits(3):
+        classifier = ConformalTextClassifier(cv=cv, random_state=seed).fit(
+            known.texts, known.labels
+        )
+        runs.append(fitted.label_figures(fitted.asked(classifier, test.texts), test.labels, 0.05))
+    found = fitted.means(runs)
+    assert found["applied"] == pytest.approx(expected["applied"], abs=0.04)
+    assert found["error"] <= 0.05 and found["recall"] >= 0.95
+
+
+@pytest.mark.parametrize("task", ["domains", "subjects"])
+def test_the_catalogue_on_a_sample_of_its_records(task):
+    need(corpora.catalogue, "dev", task)
+    found, expected = catalogue.on_a_sample(task), published("catalogue")[task]["sample"]
+    assert found["ndcg@5"] == pytest.approx(expected["ndcg@5"], abs=0.01)
+    assert found["0.2"]["applied"] == pytest.approx(expected["0.2"]["applied"], rel=0.2)
+    assert found["0.2"]["error"] <= 0.22
+
+
+def test_the_ensemble_with_the_default_encoder():
+    train, test = need(corpora.corpus, "NLU++ banking")
+    try:
+        TransformerText().fit(train.texts[:20], train.labels[:20])
+    except (OSError, ValueError) as error:
+        unavailable(f"The encoder cannot be downloaded: {error}")
+    model = Ensemble([LinearText(), TransformerText(device="cpu")])
+    classifier = ConformalTextClassifier(model, random_state=0).fit(train.texts, train.labels)
+    found, expected = fitted.judge(classifier, test), published("models")["NLU++ banking"]
+    assert found["micro_f1"] == pytest.approx(expected["Ensemble"]["micro_f1"], abs=0.01)
+    assert found["micro_f1"] > expected["LinearText"]["micro_f1"] + 0.015
+
+
+def test_the_conformal_paper_after_a_short_training():
+    train, test = need(corpora.corpus, "R20")
+    found = run_once(train, test[:1000], seed=0, epochs=5)
+    assert found["(d)"]["accuracy"] > published("conformal_paper")[0]["(d)"]["accuracy"] - 0.06
+    assert found["(a)"]["S_excess"] > 1.5 * found["(d)"]["S_excess"]
+
+
+@pytest.mark.parametrize("layout", ["grid", "venn"])
+def test_the_ecoc_paper(layout):
+    found, expected = run_points(layout, trials=3), published("ecoc_paper")["points"][layout]
+    for decoding in found:
+        assert np.allclose(found[decoding], expected[decoding][:3], atol=0.02)
