@@ -22,7 +22,11 @@ def test_each_folder_of_notebooks_is_one_subpackage():
 
 
 def test_no_exported_cell_is_much_over_a_screen():
-    assert [(path.name, len(lines)) for path, lines in exported_cells() if len(lines) > 75] == []
+    def length(lines):
+        """A docstring counts as one line: it is the reference, and must be complete."""
+        return re.sub(r'(?s)""".*?"""', "", "".join(lines)).count("\n") + 1
+
+    assert [path.name for path, lines in exported_cells() if length(lines) > 75] == []
 
 
 def test_any_is_kept_for_what_a_user_or_a_file_may_hold():
