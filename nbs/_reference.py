@@ -13,20 +13,10 @@ import conformal_text
 
 NBS = Path(__file__).resolve().parent
 # The names in annotations that the first page of the reference explains.
-TYPES = [
-    "Texts",
-    "Labels",
-    "Label",
-    "Matrix",
-    "Keys",
-    "Seed",
-    "Floats",
-    "Ints",
-    "Bits",
-    "Members",
-    "Explanation",
-    "Json",
-]
+TYPES = re.compile(
+    "Texts|Labels?|Matrix|Keys|Seed|Floats|Ints|Bits|Members|Explanation|Json"
+    "|TaxonomySource|Unchecked|Source|Estimator|ColumnNames|ParityCode"
+)
 OPENINGS = "Promised:|Not promised:|Returns|Raises"
 
 
@@ -41,12 +31,16 @@ def entry(name: str, derivation: str | None = None, built_by_users: bool = True)
     else:
         signature = _signature(name.split(".")[-1], thing) if built_by_users else ""
     facts = re.sub(rf"^({OPENINGS})", r"**\1**", inspect.getdoc(thing), flags=re.M)
+    # Outside code, Quarto would curl the quotes of values such as "auto".
+    facts = re.sub('(`[^`]*`)|"', lambda found: found[1] or r"\"", facts)
     others = [other for other in conformal_text.__all__ if other != name.split(".")[0]]
     facts = re.sub(f"`({'|'.join(others)})`", r"[`\1`](\1.ipynb)", facts)
 
     words = dict.fromkeys(re.findall(r"\w+", signature))
     types = [f"[{word}]({word}.ipynb)" for word in words if word in others]
-    types += [f"[{word}](../reference/01_api.ipynb#types)" for word in words if word in TYPES]
+    types += [
+        f"[{word}](../reference/01_api.ipynb#types)" for word in filter(TYPES.fullmatch, words)
+    ]
     links = [f"Types: {', '.join(types)}."] if types else []
     if derivation:
         links.append(f"Derivation: {_link(NBS / f'{derivation}.ipynb')}.")

@@ -81,7 +81,7 @@ def test_every_page_at_phone_width(browser, site):
                 target in pages and unquote(anchor) in ["", *pages[target]["ids"]]
             ):
                 problems.append(f"{url} links to {link}")
-    assert problems == []
+    assert not problems, "\n".join(problems)
     assert len(pages) == len(notebooks())
     assert sum(len(found["formulas"]) for found in pages.values()) > 200
     assert sum(found["images"] for found in pages.values()) > 10
@@ -104,11 +104,11 @@ def first_found(browser, site, words):
 @pytest.mark.parametrize(
     ("words", "place"),
     [
-        ("route", "api/ConformalTextClassifier.html#route"),
-        ("route_labels", "api/ConformalTextClassifier.html#route_labels"),
+        ("route", "api/conformaltextclassifier.html#route"),
+        ("route_labels", "api/conformaltextclassifier.html#route_labels"),
         ("read_documents", "api/read_documents.html"),
-        ("LinearText", "api/LinearText.html"),
-        ("sphere decoding", "07_search/04_sphere.html"),
+        ("LinearText", "api/lineartext.html"),
+        ("sphere decoding", "07_search/sphere.html"),
     ],
 )
 def test_search(browser, site, words, place):

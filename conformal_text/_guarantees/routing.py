@@ -147,9 +147,8 @@ def shortfall(accepted: Ints, wrong: Ints, max_error: float, confidence: float) 
 def promise_words(max_error: float, confidence: float, estimated: bool) -> str:
     """The end of a result's title."""
     basis = "estimated from folds" if estimated else "guaranteed"
-    return (
-        f"at most {100 * max_error:g}% of them wrong ({basis}, at {100 * confidence:g}% confidence)"
-    )
+    limit = f"at most {100 * max_error:g}% wrong in the long run"
+    return f"{limit} ({basis}, at {100 * confidence:g}% confidence)"
 
 
 @dataclass(repr=False, eq=False)
