@@ -41,12 +41,15 @@ def test_the_defaults(name):
 @pytest.mark.parametrize(("way", "cv"), [("split", None), ("folds", 5)])
 def test_a_thousand_messages(way, cv):
     need(corpora.corpus, "NLU++ banking")
+    comments = need(corpora.corpus, "GoEmotions")[1].texts[:60]
     runs, expected = [], published("small_data")[way]["0.05"]
     for seed, known, test in small_data.splits(3):
         classifier = ConformalTextClassifier(cv=cv, random_state=seed).fit(
             known.texts, known.labels
         )
         runs.append(fitted.label_figures(fitted.asked(classifier, test.texts), test.labels, 0.05))
+        assert not classifier.check_drift(test.texts, test.labels).drifted
+        assert classifier.check_drift(test.texts[:140] + comments).drifted
     found = fitted.means(runs)
     assert found["applied"] == pytest.approx(expected["applied"], abs=0.04)
     assert found["error"] <= 0.05 and found["recall"] >= 0.95

@@ -269,7 +269,8 @@ class _Checks(_Decisions):
 
         Returns a `DriftReport`.
 
-        Promised: with no drift, the alarm goes off at most once in a hundred.
+        Promised: with no drift, the alarm goes off at most once in a hundred. With `cv`, that is an
+        estimate.
 
         Not promised: that all drift is caught, or that a drift breaks any limit.
         """

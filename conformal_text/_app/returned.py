@@ -82,7 +82,13 @@ def uses_for_training(
     uses = [use_of(record) for record in records]
     audits = [i for i, use in enumerate(uses) if use == "calibrate"]
     enough = calibration_size if isinstance(calibration_size, int) else ENOUGH_AUDITS
-    if cv is not None or len(audits) < enough:
+    if cv is not None or not audits:
+        return uses
+    if len(audits) < enough:
+        log.info(
+            f"{len(audits):,} audit rows are fewer than the {enough:,} that may calibrate alone, "
+            "so rows of any plain labelled file calibrate beside them."
+        )
         return uses
     audits.sort(key=lambda i: (records[i].review or Review(None, True, "")).record[:10])  # by date
     latest = set(audits[-enough:] if isinstance(calibration_size, int) else audits)

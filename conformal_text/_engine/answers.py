@@ -129,7 +129,7 @@ class _Basics:
         }
         if truth is not None:
             new |= truth_signals(self.scorer.score(truth), truth)
-        return compare(known, new)
+        return compare(known, new, from_folds=self.engine.estimated)
 
 # %% ../../nbs/09_engine/02_answers.ipynb #8
 class _Lists(_Basics):

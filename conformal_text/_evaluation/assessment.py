@@ -28,6 +28,7 @@ from conformal_text._evaluation.summary import (
     usable_row,
 )
 from .._guarantees.label_routing import LabelRouter, eligible_chances
+from .._guarantees.recall import confident_threshold
 from .._guarantees.routing import Router, Rules, Shortfall
 from .._guarantees.rows import Rows
 from .._labels.label_sets import sizes_of
@@ -36,14 +37,17 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # %% auto #0
-__all__ = ['WORTHWHILE', 'simulated_shares', 'automation_table', 'blocking_labels', 'Assessment', 'recommended_level']
+__all__ = ['RECALL', 'WORTHWHILE', 'simulated_shares', 'automation_table', 'blocking_labels', 'Assessment', 'recommended_level']
 
 # %% ../../nbs/06_evaluation/08_assessment.ipynb #5
+RECALL = 0.95  # the default of route_labels
+
+
 def simulated_shares(
     design: Rows, pool: Rows, n: int, max_error: float, confidence: float, draws: int = 20
 ) -> Floats:
-    """For each draw: the share of documents accepted, and of true labels applied."""
-    rng, rules, shares = np.random.default_rng(0), Rules(), np.zeros((draws, 2))
+    """For each draw, the shares of: documents accepted, true labels applied, documents settled."""
+    rng, rules, shares = np.random.default_rng(0), Rules(), np.zeros((draws, 3))
     eligible, true = (
         eligible_chances(pool.top, pool.unfamiliar, rules),
         pool.top.places(pool.truth)[0],
@@ -55,8 +59,13 @@ def simulated_shares(
         if not isinstance(limit, Shortfall):
             draw[0] = np.mean(judged.doubt <= limit)
         cut = LabelRouter(design, [sample], rules).certify(max_error, confidence)
-        if not isinstance(cut, Shortfall):
-            draw[1] = np.sum(cut.applies(eligible) & true) / max(pool.sizes.sum(), 1)
+        if isinstance(cut, Shortfall):
+            continue
+        applied = cut.applies(eligible)
+        draw[1] = np.sum(applied & true) / max(pool.sizes.sum(), 1)
+        if (lowest := confident_threshold(sample, RECALL, confidence)) is not None:
+            to_check = (pool.top.values >= lowest) & ~applied
+            draw[2] = np.mean(~to_check.any(axis=1) & ~pool.unfamiliar)
     return shares
 
 
@@ -67,7 +76,7 @@ def automation_table(
     for max_error in limits:
         row = {"max_error": max_error}
         for noun, shares in zip(
-            ("documents", "labels"),
+            ("documents", "labels", "settled"),
             simulated_shares(design, pool, n, max_error, confidence).T,
             strict=True,
         ):
@@ -102,6 +111,7 @@ class Assessment:
     - `n_documents`: the documents, with copies counted once.
     - `automation`: a data frame with a row per `max_error`: the mean share of `documents` filed and
       of true `labels` applied, each with the range (`_low`, `_high`) of 8 calibration sets in 10.
+      `settled` is the share of documents with no label left to check, at a recall of 95%.
     - `blocking`: a data frame of the labels with errors. `blocks` is the share of documents that
       are wrong in that label alone.
     - `learning_curve`: a data frame of accuracy, micro-F1 and labels applied, by number of
@@ -169,7 +179,10 @@ def _answer(found: Assessment) -> list[str]:
         lines = [
             f"If up to {level_words(row.max_error)} may be wrong, about {row.labels:.0%} of the "
             f"true labels could be applied automatically, or {row.documents:.0%} of whole "
-            "documents filed."
+            "documents filed.",
+            f"Label by label, {1 - row.settled:.0%} of the documents would still have something "
+            f"for a person to check, so that {RECALL:.0%} of the true labels are found. A lower "
+            "--min-recall makes that fewer.",
         ]
     if len(curve) > 1:
         gain = curve.micro_f1.iloc[-1] - curve.micro_f1.iloc[-2]
@@ -194,7 +207,7 @@ def _sections(found: Assessment) -> list[Section]:
         return f"{row[noun]:.0%} ({row[f'{noun}_low']:.0%} to {row[f'{noun}_high']:.0%})"
 
     def short(names: list[Label]) -> str:
-        return textwrap.shorten(", ".join(map(str, names)) or "none", 40)
+        return textwrap.shorten(", ".join(map(str, names)) or "none", 80)
 
     automation = [
         [level_words(r.max_error), spread(r, "labels"), spread(r, "documents")]

@@ -46,7 +46,8 @@ class DriftReport(Tabular):
     - `signals`: the p-value of each thing that was compared, before correction.
     - `sizes`: for each, the share of documents that would have to change to close the gap.
 
-    Promised: with no drift, `p_value` is below any level with at most that probability.
+    Promised: with no drift, `p_value` is below any level with at most that probability. With
+    `cv`, that is an estimate.
 
     Not promised: that all drift is caught, or that a drift breaks any limit.
     """
@@ -94,16 +95,23 @@ class DriftReport(Tabular):
 
 # %% ../../nbs/08_guarantees/08_drift.ipynb #7
 Signals: TypeAlias = Mapping[str, Floats | Ints]
+_FALL_WITH_MORE_DATA = "unknown_words", "doubt", "score"
 
 
-def compare(known: Signals, new: Signals) -> DriftReport:
+def compare(known: Signals, new: Signals, from_folds: bool = False) -> DriftReport:
     """Test each of the `new` signals against its calibration values."""
     p_values, sizes = {}, {}
     for key, values in new.items():
-        if key in known:
-            test, name = _frequencies if values.ndim == 2 else _distributions, SIGNALS.get(key, key)
-            comparable = len(values) and len(known[key])
-            p_values[name], sizes[name] = test(known[key], values) if comparable else (1.0, 0.0)
+        if key not in known:
+            continue
+        name = SIGNALS.get(key, key)
+        if not (len(values) and len(known[key])):
+            p_values[name], sizes[name] = 1.0, 0.0
+        elif values.ndim == 2:
+            p_values[name], sizes[name] = _frequencies(known[key], values)
+        else:
+            only_rises = from_folds and key in _FALL_WITH_MORE_DATA
+            p_values[name], sizes[name] = _distributions(known[key], values, only_rises)
     return DriftReport(min(1.0, len(p_values) * min(p_values.values())), p_values, sizes=sizes)
 
 
@@ -124,10 +132,13 @@ def truth_signals(score: Floats, truth: Truth) -> dict[str, Floats | Ints]:
     return {"score": score, "true": label_counts(truth.labels)}
 
 
-def _distributions(known: Floats | Ints, new: Floats | Ints) -> tuple[float, float]:
+def _distributions(
+    known: Floats | Ints, new: Floats | Ints, only_rises: bool
+) -> tuple[float, float]:
     ranks = stats.rankdata(np.concatenate([known, new]))  # scores may be infinite
+    side = "greater" if only_rises else "two-sided"
     with warnings.catch_warnings(action="ignore"):  # it falls back to the large-sample law
-        found = stats.ks_2samp(ranks[: len(known)], ranks[len(known) :])
+        found = stats.ks_2samp(ranks[: len(known)], ranks[len(known) :], alternative=side)
     return float(found.pvalue), float(found.statistic)
 
 
