@@ -122,7 +122,7 @@ where_greater = intrinsic(_where_greater)
 # %% ../../nbs/15_base/03_vectors.ipynb #11
 def register_bits() -> int:
     """The width of the vector registers that numba compiles for."""
-    asked = config.CPU_FEATURES  # type: ignore[attr-defined]
+    asked = config.CPU_FEATURES
     features = (codegen.get_host_cpu_features() if asked is None else asked).split(",")
     if "+avx512f" in features:
         return 512

@@ -181,8 +181,7 @@ def _answer(found: Assessment) -> list[str]:
             f"true labels could be applied automatically, or {row.documents:.0%} of whole "
             "documents filed.",
             f"Label by label, {1 - row.settled:.0%} of the documents would still have something "
-            f"for a person to check, so that {RECALL:.0%} of the true labels are found. A lower "
-            "--min-recall makes that fewer.",
+            f"for a person to check, so that {RECALL:.0%} of the true labels are found.",
         ]
     if len(curve) > 1:
         gain = curve.micro_f1.iloc[-1] - curve.micro_f1.iloc[-2]

@@ -65,7 +65,7 @@ def hub_commit(source: str, revision: str | None = None) -> str | None:
 def makers_pooling(source: str, revision: str | None = None) -> str:
     settings = _published(source, "1_Pooling/config.json", revision)
     flags = [name for name, on in settings.items() if name.startswith("pooling_mode_") and on]
-    modes = [name.split("_")[2] for name in flags] or [settings.get("pooling_mode", "mean")]
+    modes = [name.split("_")[2] for name in flags] or [str(settings.get("pooling_mode", "mean"))]
     if len(modes) > 1 or modes[0] not in POOLINGS:
         raise ValueError(
             f"The encoder {source!r} is pooled by {listed(modes)}, which is not supported. "
@@ -118,5 +118,5 @@ def foreign_share(tokenizer: PreTrainedTokenizerBase, texts: list[str]) -> float
             common = np.mean([word in ENGLISH_STOP_WORDS for word in words])
             tokens_per_word = len(tokenizer.tokenize(" ".join(words))) / len(words)
             # English is near 0.4 and 1.1, and German near 0.03 and 2.6.
-            verdicts.append(common < 0.2 and tokens_per_word > 1.5)
+            verdicts.append(bool(common < 0.2 and tokens_per_word > 1.5))
     return float(np.mean(verdicts)) if verdicts else 0.0

@@ -181,7 +181,7 @@ class TransformerText(_Settings):
         if eight_bit is None:
             eight_bit = _rounding_pays(encoder, parts, sample)
         self.files_, self.reading_ = parts.files(), replace(reading, eight_bit=eight_bit)
-        vars(self).pop("_identity", None)
+        self.__dict__.pop("_identity", None)
         self._encoder = Encoder(parts, self.reading_, device)
 
         if not self.fine_tune:
