@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -115,6 +116,7 @@ class _Paths(TextModel):
         max_features: int = 2**18,
         progress: bool | None = None,
         random_state: Seed = None,
+        max_characters: int | None = None,
     ) -> None:
         self.C = C
         self.balance = balance
@@ -122,6 +124,7 @@ class _Paths(TextModel):
         self.max_features = max_features
         self.progress = progress
         self.random_state = random_state
+        self.max_characters = max_characters
 
     def _fit_all_labels(
         self, data: TrainingSet, held_out: Bits | None, rng: np.random.Generator
@@ -179,6 +182,8 @@ class LinearText(_Paths):
     - `max_features`: the most n-grams kept; fewer if the weights would pass 1 GB.
     - `progress`: show a bar always, never, or (None) on a terminal.
     - `random_state`: seeds the folds and the solver.
+    - `max_characters`: read only this much of each text; None reads it all. Where texts open with a
+      headline or a subject line, a model that reads just that is a good member of an `Ensemble`.
 
     With thousands of labels it scores a shortlist of 100 per text, and the others get probability
     0. It then keeps up to 8 times `max_features`, takes None for a `C` of 1, and ignores `balance`.
@@ -192,6 +197,9 @@ class LinearText(_Paths):
         check_positive(self.balance, "balance", or_zero=True)
         check_positive(self.name_weight, "name_weight", or_zero=True)
         check_count(self.max_features, "max_features")
+        if self.max_characters is not None:
+            check_count(self.max_characters, "max_characters")
+        data = replace(data, texts=self._openings(data.texts))
         rng, many_labels, self.shortlister_ = (
             generator(self.random_state),
             needs_shortlist(*data.labels.shape),
@@ -205,7 +213,11 @@ class LinearText(_Paths):
     def outputs(self, texts: list[str]) -> Outputs:
         if self.shortlister_ is None:
             return super().outputs(texts)
-        return with_parents(self.shortlister_.outputs(texts), self.coding_)
+        return with_parents(self.shortlister_.outputs(self._openings(texts)), self.coding_)
 
     def _logits(self, texts: list[str]) -> Floats:
-        return np.asarray(self.features_.project(texts, self.weights_) + self.intercepts_)
+        margins = self.features_.project(self._openings(texts), self.weights_)
+        return np.asarray(margins + self.intercepts_)
+
+    def _openings(self, texts: list[str]) -> list[str]:
+        return [text[: self.max_characters] for text in texts]

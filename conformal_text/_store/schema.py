@@ -31,7 +31,7 @@ _CNN = (
 MODEL_KINDS = {
     "linear": Kind(
         "_models.linear.LinearText",
-        "C balance name_weight max_features progress random_state",
+        "C balance name_weight max_features progress random_state max_characters",
         "weights_ intercepts_ features_ shortlister_ coding_",
     ),
     "cnn": Kind("_models.cnn.TextCNN", _CNN, "vocabulary_ weights_ loss_curve_ coding_"),
