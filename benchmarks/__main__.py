@@ -23,6 +23,7 @@ SECTIONS = [
     "loop",
     "server",
     "catalogue",
+    "catalogue_sample",
     "rare_labels",
     "encoders",
     "models",

@@ -120,16 +120,15 @@ def on_a_sample(task: str) -> dict[str, Any]:
 
 
 def run() -> Any:
-    # These come first, so that no timing includes compiling the kernels.
-    samples = {task: on_a_sample(task) for task in ("domains", "classes", "subjects")}
+    for task in ("domains", "classes"):
+        _ours(task, 0.13)  # so that no timing includes compiling the kernels
     found = {
         task: {
             "ours": alone(_ours, task),
             "Omikuji": alone(_omikuji, task),
             "a tenth": alone(_ours, task, 0.1),
-            "sample": sample,
         }
-        for task, sample in samples.items()
+        for task in ("domains", "classes", "subjects")
     }
     found["domains"]["default split"] = alone(_ours, "domains", 1.0, False, 0.3)
     found["classes"]["with parents"] = alone(_ours, "classes", 1.0, True)

@@ -58,7 +58,7 @@ def test_a_thousand_messages(way, cv):
 @pytest.mark.parametrize("task", ["domains", "subjects"])
 def test_the_catalogue_on_a_sample_of_its_records(task):
     need(corpora.catalogue, "dev", task)
-    found, expected = catalogue.on_a_sample(task), published("catalogue")[task]["sample"]
+    found, expected = catalogue.on_a_sample(task), published("catalogue_sample")[task]
     assert found["ndcg@5"] == pytest.approx(expected["ndcg@5"], abs=0.01)
     assert found["0.2"]["applied"] == pytest.approx(expected["0.2"]["applied"], rel=0.2)
     assert found["0.2"]["error"] <= 0.22
