@@ -149,7 +149,7 @@ class Encoder:
             [pooled(s.float(), mask, self.reading.pooling) for s in states], dim=1
         )
         parts = vectors.split([len(document) for document in documents])
-        means = torch.stack([part.mean(dim=0) for part in parts])
+        means = torch.stack([(part[0] + part.mean(dim=0)) / 2 for part in parts])
         return torch.nn.functional.normalize(means, dim=2).flatten(1)
 
     def earlier_layers(self, states: Sized) -> Ints:

@@ -23,7 +23,7 @@ from .._search.likelihood import fit_likelihood
 __all__ = ['Ensemble']
 
 # %% ../../nbs/04_models/23_ensemble.ipynb #6
-_CHANGES = 0.005  # labels that the skipped members would change, per true label
+_CHANGES = 0.01  # labels that the skipped members would change, per true label
 _SHORTEST, _LONGEST = 100, 8000  # characters: the encoder's fixed cost, and about all it reads
 
 
