@@ -1,7 +1,8 @@
 """`Ensemble([LinearText(), TransformerText()])` on R90, trained on 70% of the training part. The
-plain form reads 256 tokens of every text in 32 bits, with no prompt. Micro-F1 is the mean of three
-seeds on the whole test part. Speed is in processor time for seed 0, on every fifth test text, with
-no vector stored beforehand; the forms take turns, 100 texts at a time."""
+plain form reads 256 tokens of every text in 32 bits, with no prompt. In the last form, `LinearText`
+is itself an `Ensemble` of three, with `max_characters` of None, 100 and 300. Micro-F1 is the mean
+of three seeds on the whole test part. Speed is in processor time for seed 0, on every fifth test
+text, with no vector stored beforehand; the forms take turns, 100 texts at a time."""
 
 import time
 from collections import Counter
@@ -15,9 +16,11 @@ from benchmarks.measuring import no_stored_vectors
 from conformal_text import ConformalTextClassifier, Ensemble, LinearText, TransformerText
 
 
-def _fitted(seed: int, cascade: bool, **reading: Any) -> ConformalTextClassifier:
+def _fitted(seed: int, cascade: bool, openings: bool = False, **reading: Any) -> Any:
     train = corpus("R90")[0]
-    model = Ensemble([LinearText(), TransformerText(device="cpu", **reading)], cascade=cascade)
+    three = [LinearText(max_characters=most) for most in (None, 100, 300)]
+    quick = Ensemble(three) if openings else LinearText()
+    model = Ensemble([quick, TransformerText(device="cpu", **reading)], cascade=cascade)
     return ConformalTextClassifier(model, random_state=seed).fit(train.texts, train.labels)
 
 
@@ -27,6 +30,7 @@ def run() -> Any:
         "plain": {"cascade": False, "prompt": "", "max_windows": 1, "eight_bit": False},
         "whole texts in 8 bits": {"cascade": False},
         "and the cascade (the default)": {"cascade": True},
+        "and linear models of the opening": {"cascade": True, "openings": True},
     }.items():
         classifiers = [_fitted(seed, **settings) for seed in range(3)]
         found[name] = {"micro_f1": np.mean([judge(c, test)["micro_f1"] for c in classifiers])}
