@@ -56,6 +56,7 @@ def kinds(encoder: str) -> dict[str, dict[str, Any]]:
         "ecoc": {"model": ct.ECOCClassifier(linear, 5), "measure": ct.ECOCMeasure("soft")},
         "ensemble": {"model": ct.Ensemble([linear, cnn]), "measure": ct.MahalanobisMeasure()},
         "transformer": {"model": ct.TransformerText(encoder)},
+        "windows": {"model": ct.TransformerText(encoder, max_length=5)},
         "pipeline": {"model": pipeline},
         "margins": {"model": LinearSVC()},
         "folds": {"model": linear, "cv": 3, "smoothed": True, "min_label_count": 2},

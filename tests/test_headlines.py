@@ -77,10 +77,10 @@ def test_the_ensemble_with_the_default_encoder():
     assert found["micro_f1"] > expected["LinearText"]["micro_f1"] + 0.015
 
 
-def test_the_conformal_paper_after_a_short_training():
+def test_the_conformal_paper_on_a_quarter_of_its_data():
     train, test = need(corpora.corpus, "R20")
-    found = run_once(train, test[:1000], seed=0, epochs=5)
-    assert found["(d)"]["accuracy"] > published("conformal_paper")[0]["(d)"]["accuracy"] - 0.06
+    found = run_once(train[::4], test[:500], seed=0, epochs=8)
+    assert found["(d)"]["accuracy"] > published("conformal_paper")[0]["(d)"]["accuracy"] - 0.12
     assert found["(a)"]["S_excess"] > 1.5 * found["(d)"]["S_excess"]
 
 

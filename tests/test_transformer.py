@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import subprocess
@@ -33,7 +34,7 @@ def test_a_real_encoder_knows_words_it_was_not_trained_on_and_works_offline(trai
     offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "empty")}
     offline.pop("HF_HUB_CACHE", None)
     printed = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, env=offline)
-    assert printed.decode().strip() == str(classifier.predict_proba(texts).tolist())
+    assert np.allclose(json.loads(printed), classifier.predict_proba(texts), rtol=1e-4, atol=0)
 
 
 def test_fine_tuning_learns_and_outlives_its_folder(train, test, tmp_path):

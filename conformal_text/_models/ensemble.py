@@ -53,7 +53,8 @@ class Ensemble(TextModel):
     Not promised: any error limit, unless it is the `model` of a `ConformalTextClassifier`.
     """
 
-    sure_below_ = 0.0  # no doubt is below this, so every member is asked
+    sure_below_ = 0.0  # no uncertainty is below this, so every member is asked
+    cascade = False  # for a user's subclass that was saved without it
 
     def __init__(
         self, models: Sequence[BaseEstimator], *, random_state: Seed = None, cascade: bool = True

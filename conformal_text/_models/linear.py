@@ -102,10 +102,11 @@ def is_large(texts: list[str]) -> bool:
 def needs_shortlist(n_texts: int, n_labels: int) -> bool:
     return n_labels > 2000 or (n_labels > 200 and n_texts * n_labels > 5_000_000)
 
-
+# %% ../../nbs/04_models/08_linear.ipynb #12
 class _Paths(TextModel):
     features_: NgramFeatures | HashedFeatures
     shortlister_: Shortlister | None = None
+    max_characters: int | None = None  # for a user's subclass that was saved without it
 
     def __init__(
         self,
@@ -171,7 +172,7 @@ class _Paths(TextModel):
         outputs.values[held_out], outputs.labels[held_out] = known.values, known.labels
         return outputs
 
-# %% ../../nbs/04_models/08_linear.ipynb #12
+# %% ../../nbs/04_models/08_linear.ipynb #13
 #| label: source-lineartext
 class LinearText(_Paths):
     """The default model: linear SVMs on TF-IDF weights of token and character n-grams.

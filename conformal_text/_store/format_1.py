@@ -75,11 +75,6 @@ def _decode(node: Any, archive: zipfile.ZipFile, trusted: Sequence[str]) -> Any:
         return state
     name = _SAME_SHAPE[node["class"]]
     settings = {key: state.pop(key) for key in KINDS[name].settings.split() if key in state}
-    if name == "transformer":  # it read one window, with no prompt, in 32 bits
-        settings |= {"max_windows": 1, "prompt": "", "layers": 1, "eight_bit": False}
-        state["reading"] = built("reading", {"window": settings["max_length"]}, {})
-    if name == "ensemble":
-        settings["cascade"] = False
     return built(name, settings, {key.rstrip("_"): item for key, item in state.items()})
 
 # %% ../../nbs/10_store/03_format_1.ipynb #6

@@ -147,6 +147,11 @@ def built(name: str, settings: Mapping[str, object], learned: Mapping[str, objec
     attributes = {attribute.rstrip("_"): attribute for attribute in KINDS[name].learned.split()}
     if unknown := {*settings} - {*KINDS[name].settings.split()} | {*learned} - {*attributes}:
         raise ValueError(f"{listed(unknown)} is not a stored attribute")
+    if name == "transformer" and "reading" not in learned:  # an older file: one window, no prompt
+        settings = {**settings, "max_windows": 1, "prompt": "", "layers": 1, "eight_bit": False}
+        learned = {**learned, "reading": built("reading", {"window": settings["max_length"]}, {})}
+    if name == "ensemble":
+        settings = {"cascade": False, **settings}
     value = class_of(name)(**settings)
     vars(value).update({attributes[key]: item for key, item in learned.items()})
     return value
