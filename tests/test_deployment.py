@@ -11,8 +11,12 @@ from pathlib import Path
 import pytest
 from conftest import PROGRAM, ROOT
 
-HASH = "import numpy as np; from conformal_text._search.costs import parity_word as f\n"
-HASH += "print(f(2, np.ones((1, 1), np.uint64), np.zeros(1, int), 0))"
+HASH = """
+import numpy as np
+from conformal_text._search.codes import _parity_words
+masks, words = np.ones((1, 1), np.uint64), np.zeros((1, 1), np.uint64)
+_parity_words(2, masks, np.ones((1, 1), bool), np.zeros(1, int), words)
+print(words)"""
 
 
 def python(program, **options):
