@@ -21,6 +21,8 @@ from benchmarks.fitted import asked, label_figures
 from benchmarks.measuring import alone
 from conformal_text import ConformalTextClassifier, Documents
 
+LIMITS = (0.1, 0.2, 0.4)  # on the tests' sample of the records, only the last applies any subject
+
 
 def _parts(task: str, share: float = 1.0) -> tuple[Documents, Documents]:
     train, dev, rng = catalogue("train", task), catalogue("dev", task), np.random.default_rng(0)
@@ -108,7 +110,7 @@ def _ours(task: str, share: float = 1.0, parents: bool = False, held: float = 0)
     found |= _ranked(
         lambda texts: [[name for name, _ in row] for row in model.predict_top(texts, 20)], dev
     )
-    found |= {str(limit): label_figures(answers, dev.labels, limit, 0.6) for limit in (0.1, 0.2)}
+    found |= {str(limit): label_figures(answers, dev.labels, limit, 0.6) for limit in LIMITS}
     with tempfile.TemporaryDirectory() as folder:
         model.save(Path(folder, "model.ctm"))
         return found | {"file_mb": os.path.getsize(Path(folder, "model.ctm")) / 1e6}

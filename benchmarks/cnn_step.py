@@ -67,12 +67,13 @@ def _stepper(form: str) -> Callable[[], None]:
     vocabulary = Vocabulary.learn(documents.texts)
     ids, n_ids = vocabulary.encode(documents.texts), vocabulary.padding_id + 1
     bits = LabelCoding.learn(documents.labels).encode(documents.labels)[0]
-    network: nn.Module = Network(n_ids, 20, (200, 40, 16, 256), 0.2)
+    if "fused" in form:
+        network: nn.Module = Network(n_ids, 20, (200, 40, 16, 256), 0.2)
+    else:
+        network = _torch_network(n_ids, _Textbook() if "Conv2d" in form else _Unfolded())
     if form == "fused":
         step: Any = Trainer(network, 1e-3, fused=True).step
     else:
-        if "fused" not in form:
-            network = _torch_network(n_ids, _Textbook() if "Conv2d" in form else _Unfolded())
         optimiser = torch.optim.Adam(network.parameters(), fused=True)
 
         def step(batch: Any, labels: Any) -> None:

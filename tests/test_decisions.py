@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from conftest import rows_of, run
+from conftest import rows_of, run, write_csv
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
 
@@ -211,3 +211,12 @@ def test_the_commands(desk, classifier, test, caplog):
     with caplog.at_level("INFO", "conformal_text"):
         run("train test.csv -o model.ctm")
     assert "--cv 5 usually automates more" in caplog.text
+
+
+def test_assess_says_how_it_reads_rows_with_no_labels(tmp_path, caplog):
+    documents = generate_documents(80)
+    documents.labels = [[] if i < 7 else row or ["other"] for i, row in enumerate(documents.labels)]
+    write_csv(tmp_path / "part.csv", documents)
+    with caplog.at_level("INFO", "conformal_text"):
+        run(["assess", str(tmp_path / "part.csv")])
+    assert "Rows with no labels: 7." in caplog.text

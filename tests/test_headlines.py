@@ -55,13 +55,14 @@ def test_a_thousand_messages(way, cv):
     assert found["error"] <= 0.05 and found["recall"] >= 0.95
 
 
-@pytest.mark.parametrize("task", ["domains", "subjects"])
-def test_the_catalogue_on_a_sample_of_its_records(task):
+@pytest.mark.parametrize(("task", "limit"), [("domains", "0.2"), ("subjects", "0.4")])
+def test_the_catalogue_on_a_sample_of_its_records(task, limit):
     need(corpora.catalogue, "dev", task)
     found, expected = catalogue.on_a_sample(task), published("catalogue_sample")[task]
     assert found["ndcg@5"] == pytest.approx(expected["ndcg@5"], abs=0.01)
-    assert found["0.2"]["applied"] == pytest.approx(expected["0.2"]["applied"], rel=0.2)
-    assert found["0.2"]["error"] <= 0.22
+    assert expected[limit]["applied"] > 0.05
+    assert found[limit]["applied"] == pytest.approx(expected[limit]["applied"], rel=0.2)
+    assert found[limit]["error"] <= 1.1 * float(limit)
 
 
 def test_the_ensemble_with_the_default_encoder():

@@ -20,10 +20,10 @@ from .._engine.splitting import Split, fold_splits, split
 from .._engine.training import Recipe, judged
 from conformal_text._evaluation.assessment import (
     Assessment,
+    Forecast,
     automation_table,
     blocking_labels,
     recommended_level,
-    simulated_shares,
 )
 from .._evaluation.criteria import forced_criteria
 from .._evaluation.decisions import table_of
@@ -53,13 +53,13 @@ def _curve_point(
     documents: int, design: Rows, pool: Rows, n: int, max_error: float, confidence: float
 ) -> dict[str, float]:
     criteria = forced_criteria(pool.truth.labels, pool.predicted, pool.foreign)
-    shares = simulated_shares(design, pool, max(n, 1), max_error, confidence)
+    forecast = Forecast(design, pool, max(n, 1), max_error, confidence)
     return {
         "documents": documents,
         "accuracy": criteria["accuracy"],
         "micro_f1": criteria["micro_f1"],
         "max_error": max_error,
-        "labels": shares[:, 1].mean(),
+        "labels": float(np.mean(forecast.labels_applied())),
     }
 
 

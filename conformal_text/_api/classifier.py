@@ -26,6 +26,7 @@ from .._files.taxonomies import TaxonomySource, read_taxonomy
 from .._guarantees.drift import DriftReport
 from .._guarantees.forced import ForcedPrediction
 from .._guarantees.label_routing import LabelRouting
+from .._guarantees.recall import DEFAULT_RECALL
 from .._guarantees.routing import Routing
 from .._guarantees.sets import PredictionSets
 from .._measures.measures import Measure
@@ -172,7 +173,7 @@ class _Sets(_Guesses):
     def predict_labels(
         self,
         texts: Texts,
-        min_recall: float = 0.95,
+        min_recall: float = DEFAULT_RECALL,
         *,
         per_label: Mapping[Label, float] | None = None,
     ) -> list[list[Label]]:
@@ -228,7 +229,7 @@ class _Decisions(_Sets):
         self,
         texts: Texts,
         max_error: float = 0.05,
-        min_recall: float = 0.95,
+        min_recall: float = DEFAULT_RECALL,
         confidence: float = 0.9,
         *,
         review: Iterable[Label] | None = None,

@@ -23,6 +23,7 @@ from .._evaluation.evaluation import LEVELS, MAX_ERRORS, Evaluation, Inquiry, ev
 from .._guarantees.drift import DriftReport
 from .._guarantees.forced import ForcedPrediction
 from .._guarantees.label_routing import LabelRouting
+from .._guarantees.recall import DEFAULT_RECALL
 from .._guarantees.routing import Routing
 from .._guarantees.sets import PredictionSets
 from .._labels.label_sets import LabelCoding, column_names
@@ -109,7 +110,7 @@ class _Decisions(_Sets):
         self,
         probabilities: Matrix,
         max_error: float = 0.05,
-        min_recall: float = 0.95,
+        min_recall: float = DEFAULT_RECALL,
         confidence: float = 0.9,
         *,
         review: Iterable[Label] | None = None,
@@ -124,7 +125,7 @@ class _Decisions(_Sets):
     def predict_labels(
         self,
         probabilities: Matrix,
-        min_recall: float = 0.95,
+        min_recall: float = DEFAULT_RECALL,
         *,
         per_label: Mapping[Label, float] | None = None,
     ) -> list[list[Label]]:

@@ -17,7 +17,13 @@ from .._api.classifier import ConformalTextClassifier
 from .._api.loading import Estimator
 from .._api.predictor import LabelSetPredictor
 from .batches import probabilities_in
-from .returned import checked_rows, unchecked_rows, units_of, uses_for_training
+from conformal_text._app.returned import (
+    checked_rows,
+    mention_unlabelled,
+    unchecked_rows,
+    units_of,
+    uses_for_training,
+)
 from .._base.checks import listed, log
 from .._base.tables import frame
 from .._engine.splitting import split
@@ -105,8 +111,7 @@ def train_on_texts(
     files, columns = training_files(paths, reader)
     records = [record for rows in files for record in rows]
     found = as_documents(records)
-    if unlabelled := sum(not record.labels for record in records):
-        log.info(f"Rows with no labels: {unlabelled:,}. They are taken to be about none of them.")
+    mention_unlabelled(records)
     log.info(f"Training and calibrating on {len(found):,} documents.")
     use = uses_for_training(records, classifier.calibration_size, classifier.cv)
     classifier.fit(

@@ -16,7 +16,7 @@ from .._api.facade import announce, as_saved
 from .._api.loading import Estimator
 from .batches import Job, answers_for, probability_columns, reader_for
 from .building import build_classifier
-from .returned import checked_rows, units_of
+from .returned import checked_rows, mention_unlabelled, units_of
 from .._base.checks import listed, log, warn
 from .._base.files import check_writable
 from .._base.kernels import progress_bar
@@ -147,7 +147,9 @@ def assess_file(
     form = output_form(suspects) if suspects else ""
     if suspects:
         check_output(suspects, file)
-    documents = as_documents(checked_rows(file, reader, to_train=False))
+    records = checked_rows(file, reader, to_train=False)
+    mention_unlabelled(records)
+    documents = as_documents(records)
     found = assess(
         documents.texts,
         documents.labels or [],

@@ -15,6 +15,7 @@ from .._base.types import Json, Label
 from .._engine.answers import Answers
 from .._engine.fronts import TextEvidence
 from .._guarantees.label_routing import LabelRouting
+from .._guarantees.recall import DEFAULT_RECALL
 from .._guarantees.routing import Routing
 
 # %% auto #0
@@ -101,7 +102,8 @@ def document_decisions(answers: Answers, asked: Questions, max_error: float) -> 
 
 
 def label_decisions(answers: Answers, asked: Questions, max_error: float) -> LabelRouting:
-    rules, recall = answers.rules(asked.review, asked.review_empty), asked.min_recall or 0.95
+    rules = answers.rules(asked.review, asked.review_empty)
+    recall = asked.min_recall or DEFAULT_RECALL
     return announced(
         answers.route_labels(max_error, recall, asked.confidence, rules, asked.per_label)
     )

@@ -20,7 +20,8 @@ from .._text.copies import Fingerprints, clusters_of
 from .._text.documents import Documents
 
 # %% auto #0
-__all__ = ['ENOUGH_AUDITS', 'labelled_file', 'units_of', 'checked_rows', 'uses_for_training', 'unchecked_rows']
+__all__ = ['ENOUGH_AUDITS', 'labelled_file', 'mention_unlabelled', 'units_of', 'checked_rows', 'uses_for_training',
+           'unchecked_rows']
 
 # %% ../../nbs/13_app/05_returned.ipynb #5
 def labelled_file(path: str, reader: Reader) -> list[Record]:
@@ -49,6 +50,12 @@ def labelled_file(path: str, reader: Reader) -> list[Record]:
             "were passed over, the rest make the model look better than it is."
         )
     return records
+
+
+def mention_unlabelled(records: list[Record]) -> None:
+    """An empty cell may mean "none applies" or "not labelled yet", so say how it is read."""
+    if count := sum(not record.labels for record in records):
+        log.info(f"Rows with no labels: {count:,}. They are taken to be about none of them.")
 
 
 def units_of(found: Documents) -> Ints:

@@ -7,15 +7,16 @@ from __future__ import annotations
 
 import html
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
 
 from .._base.tables import as_records, frame
-from .._base.types import Floats, Ints, Json, Label
+from .._base.types import Bits, Ints, Json, Label
 from .criteria import label_tallies
 from .decisions import table_of
 from .evaluation import share
@@ -27,8 +28,8 @@ from conformal_text._evaluation.summary import (
     section_text,
     usable_row,
 )
-from .._guarantees.label_routing import LabelRouter, eligible_chances
-from .._guarantees.recall import confident_threshold
+from .._guarantees.label_routing import Cut, LabelRouter, eligible_chances
+from .._guarantees.recall import DEFAULT_RECALL, confident_threshold
 from .._guarantees.routing import Router, Rules, Shortfall
 from .._guarantees.rows import Rows
 from .._labels.label_sets import sizes_of
@@ -37,55 +38,85 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # %% auto #0
-__all__ = ['RECALL', 'WORTHWHILE', 'simulated_shares', 'automation_table', 'blocking_labels', 'Assessment', 'recommended_level']
+__all__ = ['WORTHWHILE', 'Forecast', 'automation_table', 'blocking_labels', 'Assessment', 'recommended_level']
 
 # %% ../../nbs/06_evaluation/08_assessment.ipynb #5
-RECALL = 0.95  # the default of route_labels
+_DRAWS = 20
 
 
-def simulated_shares(
-    design: Rows, pool: Rows, n: int, max_error: float, confidence: float, draws: int = 20
-) -> Floats:
-    """For each draw, the shares of: documents accepted, true labels applied, documents settled."""
-    rng, rules, shares = np.random.default_rng(0), Rules(), np.zeros((draws, 3))
-    eligible, true = (
-        eligible_chances(pool.top, pool.unfamiliar, rules),
-        pool.top.places(pool.truth)[0],
-    )
-    planned, judged = rules.outcomes(design), rules.outcomes(pool)
-    for draw in shares:
-        sample = pool[rng.integers(len(pool), size=n)]
-        limit = Router(planned, [rules.outcomes(sample)]).certify(max_error, confidence)
-        if not isinstance(limit, Shortfall):
-            draw[0] = np.mean(judged.doubt <= limit)
-        cut = LabelRouter(design, [sample], rules).certify(max_error, confidence)
-        if isinstance(cut, Shortfall):
-            continue
-        applied = cut.applies(eligible)
-        draw[1] = np.sum(applied & true) / max(pool.sizes.sum(), 1)
-        if (lowest := confident_threshold(sample, RECALL, confidence)) is not None:
-            to_check = (pool.top.values >= lowest) & ~applied
-            draw[2] = np.mean(~to_check.any(axis=1) & ~pool.unfamiliar)
-    return shares
+@dataclass
+class Forecast:
+    """What calibrating on `n` rows of the pool would do to the pool: one share for each draw."""
 
+    design: Rows
+    pool: Rows
+    n: int
+    max_error: float
+    confidence: float
 
+    def _samples(self) -> Iterator[Rows]:
+        rng = np.random.default_rng(0)
+        for _ in range(_DRAWS):
+            yield self.pool[rng.integers(len(self.pool), size=self.n)]
+
+    def documents_filed(self) -> list[float]:
+        rules, shares = Rules(), []
+        planned, judged = rules.outcomes(self.design), rules.outcomes(self.pool)
+        for sample in self._samples():
+            router = Router(planned, [rules.outcomes(sample)])
+            limit = router.certify(self.max_error, self.confidence)
+            if isinstance(limit, Shortfall):
+                shares.append(0.0)
+            else:
+                shares.append(float(np.mean(judged.doubt <= limit)))
+        return shares
+
+    @cached_property
+    def _cuts(self) -> list[Cut | Shortfall]:
+        routers = (LabelRouter(self.design, [sample], Rules()) for sample in self._samples())
+        return [router.certify(self.max_error, self.confidence) for router in routers]
+
+    def _applied(self) -> Iterator[Bits | None]:
+        """Which of the pool's likeliest labels are applied; None if the limit cannot be shown."""
+        eligible = eligible_chances(self.pool.top, self.pool.unfamiliar, Rules())
+        for cut in self._cuts:
+            yield None if isinstance(cut, Shortfall) else cut.applies(eligible)
+
+    def labels_applied(self) -> list[float]:
+        true, total = self.pool.top.places(self.pool.truth)[0], max(self.pool.sizes.sum(), 1)
+        return [0.0 if bits is None else np.sum(bits & true) / total for bits in self._applied()]
+
+    def documents_settled(self) -> list[float]:
+        """Label by label, a document is settled if none of its labels is left to check."""
+        shares = []
+        for sample, applied in zip(self._samples(), self._applied(), strict=True):
+            lowest = confident_threshold(sample, DEFAULT_RECALL, self.confidence)
+            if applied is None or lowest is None:
+                shares.append(0.0)
+            else:
+                to_check = (self.pool.top.values >= lowest) & ~applied
+                shares.append(float(np.mean(~to_check.any(axis=1) & ~self.pool.unfamiliar)))
+        return shares
+
+# %% ../../nbs/06_evaluation/08_assessment.ipynb #7
 def automation_table(
     design: Rows, pool: Rows, n: int, limits: Sequence[float], confidence: float
 ) -> pd.DataFrame:
     rows = []
     for max_error in limits:
-        row = {"max_error": max_error}
-        for noun, shares in zip(
-            ("documents", "labels", "settled"),
-            simulated_shares(design, pool, n, max_error, confidence).T,
-            strict=True,
-        ):
+        forecast, row = Forecast(design, pool, n, max_error, confidence), {"max_error": max_error}
+        draws = {
+            "documents": forecast.documents_filed(),
+            "labels": forecast.labels_applied(),
+            "settled": forecast.documents_settled(),
+        }
+        for noun, shares in draws.items():
             low, high = np.quantile(shares, [0.1, 0.9])
-            row |= {noun: shares.mean(), f"{noun}_low": low, f"{noun}_high": high}
+            row |= {noun: float(np.mean(shares)), f"{noun}_low": low, f"{noun}_high": high}
         rows.append(row)
     return table_of(rows)
 
-# %% ../../nbs/06_evaluation/08_assessment.ipynb #7
+# %% ../../nbs/06_evaluation/08_assessment.ipynb #9
 def blocking_labels(pool: Rows, classes: list[Label], examples: Ints) -> pd.DataFrame:
     """The labels with errors, those that alone spoil the most documents first."""
     errors = sparse.csr_matrix(pool.truth.labels != pool.predicted)
@@ -102,7 +133,7 @@ def blocking_labels(pool: Rows, classes: list[Label], examples: Ints) -> pd.Data
         ["blocks", "errors"], ascending=False, ignore_index=True
     )
 
-# %% ../../nbs/06_evaluation/08_assessment.ipynb #10
+# %% ../../nbs/06_evaluation/08_assessment.ipynb #12
 #| label: source-assessment
 @dataclass(repr=False, eq=False)
 class Assessment:
@@ -160,7 +191,7 @@ class Assessment:
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(repr(self))}</pre>"
 
-# %% ../../nbs/06_evaluation/08_assessment.ipynb #11
+# %% ../../nbs/06_evaluation/08_assessment.ipynb #13
 WORTHWHILE = 0.2  # below this share, a level is not recommended
 
 
@@ -181,7 +212,7 @@ def _answer(found: Assessment) -> list[str]:
             f"true labels could be applied automatically, or {row.documents:.0%} of whole "
             "documents filed.",
             f"Label by label, {1 - row.settled:.0%} of the documents would still have something "
-            f"for a person to check, so that {RECALL:.0%} of the true labels are found.",
+            f"for a person to check, so that {DEFAULT_RECALL:.0%} of the true labels are found.",
         ]
     if len(curve) > 1:
         gain = curve.micro_f1.iloc[-1] - curve.micro_f1.iloc[-2]
@@ -200,7 +231,7 @@ def _answer(found: Assessment) -> list[str]:
         )
     return lines
 
-# %% ../../nbs/06_evaluation/08_assessment.ipynb #12
+# %% ../../nbs/06_evaluation/08_assessment.ipynb #14
 def _sections(found: Assessment) -> list[Section]:
     def spread(row: pd.Series, noun: str) -> str:
         return f"{row[noun]:.0%} ({row[f'{noun}_low']:.0%} to {row[f'{noun}_high']:.0%})"

@@ -38,6 +38,7 @@ from .report import write_report
 from .summary import as_text, headline
 from .._guarantees.forced import Batch
 from .._guarantees.mondrian import chance_band
+from .._guarantees.recall import DEFAULT_RECALL
 from .._guarantees.routing import Rules
 from .._guarantees.sets import PredictionSets
 from .._labels.label_sets import LabelCoding, Truth
@@ -203,7 +204,7 @@ class Inquiry:
     significance: float | Sequence[float] = LEVELS
     max_error: float | Sequence[float] = MAX_ERRORS
     confidence: float = 0.9
-    min_recall: float = 0.95
+    min_recall: float = DEFAULT_RECALL
 
 
 def evaluated(

@@ -19,9 +19,12 @@ from .._theory.betting import last_passed, passes
 from .._theory.p_values import rejected_ranks
 
 # %% auto #0
-__all__ = ['priorities', 'RecallCurve', 'confident_threshold', 'recall_out_of_reach', 'label_threshold']
+__all__ = ['DEFAULT_RECALL', 'priorities', 'RecallCurve', 'confident_threshold', 'recall_out_of_reach', 'label_threshold']
 
 # %% ../../nbs/08_guarantees/07_recall.ipynb #5
+DEFAULT_RECALL = 0.95  # of the labels that are applied or left to check, when none is asked for
+
+# %% ../../nbs/08_guarantees/07_recall.ipynb #6
 #| code-fold: true
 #| code-summary: "Source of `priorities`, `RecallCurve`"
 def priorities(chances: Outputs) -> Outputs:
@@ -64,7 +67,7 @@ class RecallCurve:
             f"scores: {cause}. The most that can be promised is {reachable:g}."
         ]
 
-# %% ../../nbs/08_guarantees/07_recall.ipynb #9
+# %% ../../nbs/08_guarantees/07_recall.ipynb #10
 _GRID = np.append(0, expit(np.arange(-12, 5, 0.05)))
 
 
@@ -96,7 +99,7 @@ def recall_out_of_reach(rows: Rows, min_recall: float, confidence: float) -> str
         f"to check: {cause}. A recall of {reachable:g} can be promised."
     )
 
-# %% ../../nbs/08_guarantees/07_recall.ipynb #12
+# %% ../../nbs/08_guarantees/07_recall.ipynb #13
 def label_threshold(rows: Rows, column: int, name: Label, recall: float) -> tuple[float, list[str]]:
     """The probability from which one label must be listed, and a note if it always must."""
     chances = np.sort(rows.true_chances.data[rows.true_chances.indices == column])

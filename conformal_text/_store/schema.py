@@ -15,15 +15,37 @@ from .._engine.engine import Engine
 from .._engine.fronts import ProbabilityFront, TextFront
 
 # %% auto #0
-__all__ = ['MODEL_KINDS', 'KINDS', 'Kind', 'Saved', 'kind_of', 'class_of', 'built']
+__all__ = ['MODEL_KINDS', 'KINDS', 'Stored', 'Kind', 'Saved', 'kind_of', 'class_of', 'built']
 
 # %% ../../nbs/10_store/01_schema.ipynb #5
+class Stored(NamedTuple):
+    """What a file holds of one object. Learned attributes are named without their underscore."""
+
+    settings: Mapping[str, object]
+    learned: Mapping[str, object]
+
+
 class Kind(NamedTuple):
     home: str  # where the class lives today; never written to a file
     settings: str = ""
     learned: str = ""
+    upgrade: Callable[[Stored], Stored] | None = None
 
 
+def _one_window(stored: Stored) -> Stored:
+    """A transformer that was saved with no `reading` read one window, with no prompt."""
+    if "reading" in stored.learned:
+        return stored
+    settings = {"max_windows": 1, "prompt": "", "layers": 1, "eight_bit": False}
+    reading = built("reading", {"window": stored.settings["max_length"]}, {})
+    return Stored({**stored.settings, **settings}, {**stored.learned, "reading": reading})
+
+
+def _no_cascade(stored: Stored) -> Stored:
+    """An ensemble that was saved with no `cascade` asked every member about every text."""
+    return Stored({"cascade": False, **stored.settings}, stored.learned)
+
+# %% ../../nbs/10_store/01_schema.ipynb #7
 _CNN = (
     "epochs batch_size learning_rate dropout vocabulary_size min_word_length max_length vocabulary "
     "embedding_size n_filters filter_width hidden_size device progress random_state"
@@ -40,6 +62,7 @@ MODEL_KINDS = {
         "encoder fine_tune max_length epochs patience learning_rate batch_size device progress "
         "random_state max_windows prompt pooling layers revision eight_bit",
         "files_ reading_ weights_ intercepts_ validation_loss_ coding_",
+        _one_window,
     ),
     "reading": Kind(
         "_models.conventions.Reading", "window max_windows prompt pooling layers eight_bit revision"
@@ -54,6 +77,7 @@ MODEL_KINDS = {
         "_models.ensemble.Ensemble",
         "models random_state cascade",
         "models_ slopes_ intercepts_ sure_below_ coding_",
+        _no_cascade,
     ),
     "estimator": Kind(
         "_models.estimators.EstimatorText", "estimator random_state", "learner_ scaling_ coding_"
@@ -71,7 +95,7 @@ MODEL_KINDS = {
     "vocabulary": Kind("_text.vocabulary.Vocabulary", "words min_length"),
 }
 
-# %% ../../nbs/10_store/01_schema.ipynb #6
+# %% ../../nbs/10_store/01_schema.ipynb #8
 KINDS = MODEL_KINDS | {
     "power": Kind("_measures.measures.PowerMeasure", "phi penalty", "unseen_pairs_ n_labels_"),
     "likelihood": Kind(
@@ -124,7 +148,7 @@ class Saved:
     engine: Engine
     columns: dict[str, list[str]]  # how the command line read the training file
 
-# %% ../../nbs/10_store/01_schema.ipynb #7
+# %% ../../nbs/10_store/01_schema.ipynb #9
 def kind_of(value: object) -> str | None:
     """The name of the kind that `value` is exactly; None for a subclass or anything foreign."""
     home = f"{type(value).__module__}.{type(value).__name__}"
@@ -147,11 +171,8 @@ def built(name: str, settings: Mapping[str, object], learned: Mapping[str, objec
     attributes = {attribute.rstrip("_"): attribute for attribute in KINDS[name].learned.split()}
     if unknown := {*settings} - {*KINDS[name].settings.split()} | {*learned} - {*attributes}:
         raise ValueError(f"{listed(unknown)} is not a stored attribute")
-    if name == "transformer" and "reading" not in learned:  # an older file: one window, no prompt
-        settings = {**settings, "max_windows": 1, "prompt": "", "layers": 1, "eight_bit": False}
-        learned = {**learned, "reading": built("reading", {"window": settings["max_length"]}, {})}
-    if name == "ensemble":
-        settings = {"cascade": False, **settings}
+    if upgrade := KINDS[name].upgrade:
+        settings, learned = upgrade(Stored(settings, learned))
     value = class_of(name)(**settings)
     vars(value).update({attributes[key]: item for key, item in learned.items()})
     return value
