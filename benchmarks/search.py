@@ -48,9 +48,15 @@ def _mulaconf(known: Any, labels: Any, new: Any) -> dict[str, Any]:
     predictor, gaps = _ours(known, labels), []
     for theirs, members in zip(p, predictor.predict_sets(new[:20], 0.001).top(200), strict=True):
         ours = np.array([p_value for _, p_value in members])
-        gaps.append(np.abs(np.sort(theirs)[::-1][: len(ours)] - ours).max())
+        gaps.extend(np.abs(np.sort(theirs)[::-1][: len(ours)] - ours))
+    ranks = np.round(np.array(gaps) * (len(known) + 1))  # a p-value is a rank over this number
     same = np.array_equal((p > 0.05).sum(axis=1), predictor.predict_sets(new[:20]).sizes)
-    return {"counted": time, "largest_p_value_gap": float(max(gaps)), "same_sizes": bool(same)}
+    return {
+        "counted": time,
+        "share_of_p_values_that_differ": np.mean(ranks > 0),
+        "largest_gap_in_ranks": ranks.max(),
+        "same_sizes": bool(same),
+    }
 
 
 def run() -> Any:
