@@ -49,17 +49,14 @@ def _scored(
     return trained.engine.design or rows, rows
 
 
-def _curve_point(
-    documents: int, design: Rows, pool: Rows, n: int, max_error: float, confidence: float
-) -> dict[str, float]:
+def _curve_point(documents: int, pool: Rows, max_error: float, applied: float) -> dict[str, float]:
     criteria = forced_criteria(pool.truth.labels, pool.predicted, pool.foreign)
-    forecast = Forecast(design, pool, max(n, 1), max_error, confidence)
     return {
         "documents": documents,
         "accuracy": criteria["accuracy"],
         "micro_f1": criteria["micro_f1"],
         "max_error": max_error,
-        "labels": float(np.mean(forecast.labels_applied())),
+        "labels": applied,
     }
 
 
@@ -136,25 +133,20 @@ def assess(
         )
     automation = automation_table(designs[0], pool, len(pool), limits, confidence)
     chosen = recommended_level(automation)
-    levels = limits[-1] if chosen is None else float(chosen.max_error), confidence
+    level = automation.iloc[-1] if chosen is None else chosen
+    limit = float(level.max_error)
 
-    curve, first = [_curve_point(n, designs[0], pool, len(pool), *levels)], splits[0]
+    curve, first = [_curve_point(n, pool, limit, level.labels)], splits[0]
     places = shuffled_places(units[first.training], rng)
     for number, divisor in enumerate((2, 4), len(splits) + 1):
         log.info(f"Training model {number} of {len(splits) + 2}.")
         training = first.training[places % divisor == 0]
         rest = np.setdiff1d(np.arange(len(units)), training) if n < SCARCE else first.calibration
         design, smaller = _scored(recipe, corpus, Split(training, rest), rng)
-        curve.insert(
-            0,
-            _curve_point(
-                n // divisor,
-                design,
-                smaller[smaller.roles == Role.FRESH] or pool,
-                len(pool) // divisor,
-                *levels,
-            ),
-        )
+        fresh = smaller[smaller.roles == Role.FRESH] or pool
+        forecast = Forecast(design, fresh, max(len(pool) // divisor, 1), limit, confidence)
+        applied = float(np.mean(forecast.labels_applied()))
+        curve.insert(0, _curve_point(n // divisor, fresh, limit, applied))
 
     suspects = suspect_rows(corpus, rows, np.concatenate([one.calibration for one in splits]))
     suspects.insert(1, "id", [names[i] for i in suspects.row])
