@@ -16,7 +16,9 @@ from benchmarks.measuring import no_stored_vectors
 from conformal_text import ConformalTextClassifier, Ensemble, LinearText, TransformerText
 
 
-def _fitted(seed: int, cascade: bool, openings: bool = False, **reading: Any) -> Any:
+def _fitted(
+    seed: int, cascade: bool, openings: bool = False, **reading: Any
+) -> ConformalTextClassifier:
     train = corpus("R90")[0]
     three = [LinearText(max_characters=most) for most in (None, 100, 300)]
     quick = Ensemble(three) if openings else LinearText()

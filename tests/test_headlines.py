@@ -55,14 +55,15 @@ def test_a_thousand_messages(way, cv):
     assert found["error"] <= 0.05 and found["recall"] >= 0.95
 
 
-@pytest.mark.parametrize(("task", "limit"), [("domains", "0.2"), ("subjects", "0.4")])
-def test_the_catalogue_on_a_sample_of_its_records(task, limit):
+@pytest.mark.parametrize("task", ["domains", "subjects"])
+def test_the_catalogue_on_a_sample_of_its_records(task):
     need(corpora.catalogue, "dev", task)
     found, expected = catalogue.on_a_sample(task), published("catalogue_sample")[task]
     assert found["ndcg@5"] == pytest.approx(expected["ndcg@5"], abs=0.01)
-    assert expected[limit]["applied"] > 0.05
-    assert found[limit]["applied"] == pytest.approx(expected[limit]["applied"], rel=0.2)
-    assert found[limit]["error"] <= 1.1 * float(limit)
+    assert expected["0.4"]["applied"] > 0.05
+    for limit, most_wrong in (("0.2", 0.22), ("0.4", 0.44)):
+        assert found[limit]["applied"] == pytest.approx(expected[limit]["applied"], rel=0.2)
+        assert found[limit]["error"] <= most_wrong
 
 
 def test_the_ensemble_with_the_default_encoder():
@@ -78,10 +79,10 @@ def test_the_ensemble_with_the_default_encoder():
     assert found["micro_f1"] > expected["LinearText"]["micro_f1"] + 0.015
 
 
-def test_the_conformal_paper_on_a_quarter_of_its_data():
+def test_the_conformal_paper_after_a_short_training():
     train, test = need(corpora.corpus, "R20")
-    found = run_once(train[::4], test[:500], seed=0, epochs=8)
-    assert found["(d)"]["accuracy"] > published("conformal_paper")[0]["(d)"]["accuracy"] - 0.12
+    found = run_once(train, test[:1000], seed=0, epochs=5)
+    assert found["(d)"]["accuracy"] > published("conformal_paper")[0]["(d)"]["accuracy"] - 0.06
     assert found["(a)"]["S_excess"] > 1.5 * found["(d)"]["S_excess"]
 
 
