@@ -166,6 +166,30 @@ def stored_project(folder: Path, pile: bool) -> None:
     (folder / ".lock").unlink()
 
 
+def worked_project(folder: Path, stage: str) -> None:
+    """One that was worked on from no labels, with its table and status at that stage."""
+    found = ct.generate_documents(500)
+    ids = [f"{number:05}" for number in range(len(found))]
+    truth = dict(zip(ids, found.labels, strict=True))
+    model, levels = ct.LinearText(max_features=200), {"max_error": 0.1, "min_recall": 0.9}
+    labels, is_pile = sorted(set().union(*found.labels)), stage != "worked_stream"
+    project = ct.Project.create(folder, labels, pile=is_pile, model=model, random_state=0, **levels)
+    project.add(found.texts, ids)
+    while batch := project.next(20):
+        if stage == "sheet_out" and any(batch.suggestions):
+            project.sheet(folder / "sheet.csv", 20)
+            sheet = pd.read_csv(folder / "sheet.csv", dtype=str)
+            sheet[VERDICT] = ["; ".join(truth[id]) for id in sheet.id]
+            sheet.to_csv(folder / "sheet.csv", index=False)
+            break
+        project.record(batch.ids, [truth[id] for id in batch.ids], who="first")
+        if stage == "mid_audit" and any(batch.audits):
+            break
+    project.export(folder / "table.jsonl")
+    (folder / "status.json").write_text(json.dumps(vars(project.status())) + "\n")
+    (folder / ".lock").unlink()
+
+
 if __name__ == "__main__":
     warnings.simplefilter("ignore", ct.ConformalWarning)
     target = MODELS / f"v{VERSION}"
@@ -181,3 +205,6 @@ if __name__ == "__main__":
     for kind in ("stream", "pile"):
         if not (folder := MODELS.parent / f"projects/v{database.VERSION}/{kind}").exists():
             stored_project(folder, pile=kind == "pile")
+    for stage in ("certified", "mid_audit", "sheet_out", "worked_stream"):
+        if not (folder := MODELS.parent / f"projects/v{database.VERSION}/{stage}").exists():
+            worked_project(folder, stage)
