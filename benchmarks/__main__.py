@@ -20,6 +20,7 @@ SECTIONS = [
     "best_model",
     "piles",
     "certificates",
+    "unread",
     "cascade_peer",
     "few_examples",
     "large_projects",

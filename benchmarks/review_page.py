@@ -19,7 +19,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.corpora import corpus, descriptions, pool, taxonomy_path
 from benchmarks.measuring import seconds
-from benchmarks.serving import Client, served
+from benchmarks.serving import TOKEN, Client, served
 from conformal_text import DescribedText, LinearText, Project
 from conformal_text._project.desk import Desk
 
@@ -57,7 +57,7 @@ def keys(model: Any, pile: bool) -> dict[str, float]:
 
 def _scripted(port: int, seat: int, truth: list[list[int]]) -> list[tuple[float, bool]]:
     """Each wait, and whether the model was training."""
-    client, waits = Client(port), []
+    client, waits = Client.of_review(port), []
 
     def ask(route: str, **body: Any) -> Any:
         turn = json.loads(client.ask({"seat": str(seat), **body}, f"/api/{route}")[1])
@@ -71,7 +71,8 @@ def _scripted(port: int, seat: int, truth: list[list[int]]) -> list[tuple[float,
     while turn["states"]["done"] < 900:
         time.sleep(1)
         id, start = turn["card"]["id"], time.perf_counter()
-        turn = ask("verdict", id=id, labels=truth[int(id)], who=str(seat), edition=1)
+        seen = {name: turn["card"][name] for name in ("shown", "codebook")}
+        turn = ask("verdict", id=id, labels=truth[int(id)], who=str(seat), **seen)
         waits.append((time.perf_counter() - start, turn["learning"]))
     return waits
 
@@ -92,7 +93,7 @@ def _waits() -> dict[str, float]:
         truth = [[numbers[name] for name in row] for row in pool(NAME).labels]
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         with served(folder, server="review") as (_, port), ThreadPoolExecutor(7) as others:
-            page.goto(f"http://127.0.0.1:{port}/")
+            page.goto(f"http://127.0.0.1:{port}/?token={TOKEN}")
             page.fill("#who", "browser"), page.keyboard.press("Enter")
             page.wait_for_selector("#card:visible")
             jobs, drawn = [others.submit(_scripted, port, k, truth) for k in range(7)], []
@@ -115,7 +116,7 @@ def _search() -> dict[str, float]:
         project = Project.create(folder, taxonomy_path("subjects"), model=LinearText())
         names = [entry.description for entry in project._work.ledger.book.entries.values()]
         with served(folder, server="review") as (_, port):
-            client = Client(port)
+            client = Client.of_review(port)
             for k, row in enumerate(rng.integers(len(names), size=500)):
                 typed = names[row][: rng.integers(2, 13)]
                 typed = f"{typed[:-2]}x{typed[-1:]}" if k % 2 else typed

@@ -8,6 +8,8 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+TOKEN = "a+b/c"
+
 
 @contextmanager
 def served(model, *flags, server="serve"):
@@ -18,6 +20,7 @@ def served(model, *flags, server="serve"):
         model,
         "--port",
         "0",
+        *(["--no-browser", "--token", TOKEN] if server == "review" else []),
         *flags,
     ]
     with subprocess.Popen(
@@ -38,6 +41,12 @@ class Client:
         self.headers = {"Content-Type": "application/json"} | (
             {"Authorization": f"Bearer {token}"} if token else {}
         )
+
+    @classmethod
+    def of_review(cls, port):
+        client = cls(port, TOKEN)
+        client.headers["X-Project"] = json.loads(client.ask(path="/api/project")[1])["name"]
+        return client
 
     def ask(self, body=None, path="/predict"):
         """The status and the text of the reply. A dictionary is sent as JSON."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from benchmarks.corpora import descriptions, pool
-from benchmarks.serving import served
+from benchmarks.serving import TOKEN, served
 from conformal_text import LinearText, Project
 
 PICTURE = Path(__file__).parent.parent / "nbs/images/review.png"
@@ -25,7 +25,7 @@ if __name__ == "__main__":
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1000, "height": 620})
         with served(folder, server="review") as (_, port):
-            page.goto(f"http://127.0.0.1:{port}/")
+            page.goto(f"http://127.0.0.1:{port}/?token={TOKEN}")
             page.fill("#who", "reviewer 1")
             page.keyboard.press("Enter")
             page.wait_for_selector("#card:visible")

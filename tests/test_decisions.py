@@ -200,17 +200,15 @@ def test_the_commands(desk, classifier, test, caplog):
     }
 
     (assessed,) = rows_of("assess test.csv --json --text text --suspects suspects.csv")
-    assert (
-        assessed["commands"][0] == "conformal-text train test.csv -o model.ctm --text text --cv 5"
-    )
+    assert assessed["commands"][0] == "conformal-text train test.csv -o model.ctm --text text"
     assert [point["documents"] for point in assessed["learning_curve"]] == [75, 150, 300]
     assert assessed["suspects"][0]["id"] in (desk / "suspects.csv").read_text().splitlines()[1]
     for line in assessed["commands"]:
         run(line.removeprefix("conformal-text").replace("NEW_FILE", "new.csv"))
-    assert rows_of("info model.ctm --json")[0]["promise"] == "estimated"
+    assert rows_of("info model.ctm --json")[0]["promise"] == "guaranteed"
     with caplog.at_level("INFO", "conformal_text"):
         run("train test.csv -o model.ctm")
-    assert "--cv 5 usually automates more" in caplog.text
+    assert "Saved model.ctm" in caplog.text and "--cv" not in caplog.text
 
 
 def test_assess_says_how_it_reads_rows_with_no_labels(tmp_path, caplog):

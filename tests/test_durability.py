@@ -1,5 +1,6 @@
 """Killed, out of disk, or shared: a project loses no verdict that it acknowledged, and opens."""
 
+import json
 import multiprocessing
 import shutil
 import sqlite3
@@ -10,6 +11,7 @@ import pytest
 from conftest import ROOT
 from project_worker import work
 
+from benchmarks.working import finished, work_through
 from conformal_text import LinearText, Project, generate_documents, load
 
 pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
@@ -94,6 +96,40 @@ def test_every_stored_project_opens_whole_and_goes_on(path, tmp_path):
     project = Project(tmp_path)
     project.export(tmp_path / "now.jsonl")
     assert (tmp_path / "now.jsonl").read_text() == (path / "table.jsonl").read_text()
+    if (path / "status.json").exists():
+        before, now = json.loads((path / "status.json").read_text()), vars(project.status())
+        names = "done", "n_reviewed", "n_filed", "n_waiting", "promise"
+        assert [now[name] for name in names] == [before[name] for name in names]
+        found = generate_documents(500)
+        truth = {f"{number:05}": labels for number, labels in enumerate(found.labels)}
+        if (path / "sheet.csv").exists():
+            assert project.record_sheet(tmp_path / "sheet.csv") == 20
+        work_through(project, truth)
+        assert project.status().done and finished(project, truth)["table_error"] <= 0.1
+        return
     assert len(project.disagreements()) == 2 and project.record_sheet(tmp_path / "sheet.csv") == 3
     project.add(DOCUMENTS.texts[-20:])
     assert len(project.next(5)) == 5
+
+
+def test_an_upgraded_database_has_the_tables_of_a_new_one(folder, tmp_path):
+    def shape(folder):
+        Project(folder)
+        query = """select m.name, c.name from sqlite_master m
+            left join pragma_table_info(m.name) c order by 1, 2"""
+        with sqlite3.connect(folder / "project.db") as database:
+            return database.execute(query).fetchall()
+
+    old = shutil.copytree(ROOT / "tests/projects/v1/certified", tmp_path / "old")
+    assert shape(old) == shape(folder) and not (old / "project.db").stat().st_mode & 0o077
+
+
+def test_an_old_project_that_cannot_be_written_is_still_read(tmp_path, monkeypatch):
+    old = shutil.copytree(ROOT / "tests/projects/v1/certified", tmp_path / "old")
+    before = (old / "project.db").read_bytes()
+    monkeypatch.setattr("os.access", lambda *_: False)
+    project = Project(old)
+    assert "could not draw" in " ".join(project.certificate().split())
+    with pytest.raises(OSError, match="readonly"):
+        project.record(["00001"], [[]])
+    assert (old / "project.db").read_bytes() == before

@@ -1,7 +1,9 @@
 """The review page, in a real browser, against a real server on loopback."""
 
 import json
+import os
 import re
+import shutil
 import subprocess
 import time
 
@@ -12,7 +14,7 @@ from conftest import PROGRAM, write_csv
 from playwright.sync_api import expect
 
 from benchmarks.fitted import table_figures
-from benchmarks.serving import Client, served
+from benchmarks.serving import TOKEN, Client, served
 from conformal_text import LinearText, Project, generate_documents
 from conformal_text._project import desk
 from conformal_text._project.workflow import Workflow
@@ -32,7 +34,7 @@ def opened(browser, port, who="first reviewer", **options):
     page = browser.new_context(**options).new_page()
     page.set_default_timeout(90_000)
     page.on("pageerror", lambda error: pytest.fail(str(error)))
-    page.goto(f"http://127.0.0.1:{port}/")
+    page.goto(f"http://127.0.0.1:{port}/?token={TOKEN}")
     if who:
         page.fill("#who", who), page.keyboard.press("Enter")
         expect(page.locator("#card")).to_be_visible()
@@ -172,7 +174,7 @@ def test_a_reload_and_a_restart_lose_nothing(browser, pile):
     expect(page.locator("#trouble")).to_contain_text("not saved yet"), page.close()
     with reviewing(pile.folder, "--port", str(port)):
         page = context.new_page()
-        page.goto(f"http://127.0.0.1:{port}/")
+        page.goto(f"http://127.0.0.1:{port}/?token={TOKEN}")
         expect(page.locator("#news")).to_contain_text("It is saved now")
     labels = pile.table().set_index("id").labels
     assert (labels[id], labels[other]) == ([LABELS[1]], ["refund"])
@@ -193,6 +195,42 @@ def test_markup_stays_text_and_long_texts_fit_a_phone(browser, tmp_path, scheme)
             page.tap(f"nav >> text={view}"), expect(page.locator(place)).to_contain_text(MARKUP)
             is_accessible(page)
             assert page.locator("b, img[src=x]").count() == 0
+
+
+def test_with_no_token_one_is_made_and_the_browser_is_opened(browser, pile, tmp_path):
+    note = tmp_path / "opened"
+    line = [PROGRAM, "review", pile.folder, "--port", "0"]
+    environment = os.environ | {"BROWSER": f"sh -c 'echo %s > {note}.part; mv {note}.part {note}'"}
+    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True, env=environment) as server:
+        try:
+            port, token = re.search(r":(\d+)/\?token=(\w+)", server.stderr.readline()).groups()
+            assert Client(int(port)).ask(path="/api/project")[0] == 401
+            assert Client(int(port), token).ask(path="/api/project")[0] == 200
+            for _ in range(100):
+                time.sleep(0 if note.exists() else 0.1)
+            page = browser.new_page()
+            page.goto(note.read_text().strip())
+            expect(page.locator("#who")).to_be_visible()
+            assert token not in note.read_text()
+        finally:
+            server.terminate()
+
+
+def test_an_old_tab_saves_under_no_other_codebook_or_project(browser, pile):
+    with reviewing(pile.folder) as (_, port):
+        page = opened(browser, port)
+        pile.relabel({LABELS[0]: LABELS[1]})
+        settle(page, [LABELS[0]])
+        expect(page.locator("#trouble")).to_contain_text("labels have changed")
+        expect(page.locator("#choices li")).to_have_count(len(LABELS) - 1)
+    assert pile.status().n_reviewed == 0
+    shutil.rmtree(pile.folder)
+    other = Project.create(pile.folder, LABELS, pile=True, model=LinearText())
+    other.add(DOCUMENTS.texts, DOCUMENTS.ids)
+    with reviewing(pile.folder, "--port", str(port)):
+        settle(page, [LABELS[1]])
+        expect(page.locator("#trouble")).to_contain_text("Another project")
+    assert other.status().n_reviewed == 0
 
 
 def test_an_abandoned_document_comes_back(pile, monkeypatch):
@@ -218,7 +256,7 @@ def test_no_route_gives_away_the_answer_of_an_audit(tmp_path):
 
         def shown(id):
             card, lines, words = (
-                json.loads(Client(port).ask(path=f"/api/{route}={id}")[1])
+                json.loads(Client.of_review(port).ask(path=f"/api/{route}={id}")[1])
                 for route in ("document?id", "find?words", "words?id")
             )
             return bool(card["ticked"] + card["others"]), bool(lines[0]["labels"]), bool(words)
@@ -227,8 +265,9 @@ def test_no_route_gives_away_the_answer_of_an_audit(tmp_path):
 
 
 def test_other_hosts_other_origins_and_the_token(pile):
-    def status(port, path="/api/project", body=None, **headers):
-        client = Client(port)
+    def status(port, path="/api/project", body=None, token=TOKEN, **headers):
+        client = Client(port, token)
+        client.headers["X-Project"] = pile._work.ledger.name
         client.headers |= {name.replace("_", "-"): value for name, value in headers.items()}
         return client.ask(body, path)[0]
 
@@ -245,5 +284,7 @@ def test_other_hosts_other_origins_and_the_token(pile):
         client.connection.request("GET", "/?token=secret")
         cookie = client.connection.getresponse().getheader("Set-Cookie")
         assert "HttpOnly" in cookie and status(port, Cookie=cookie.split(";")[0]) == 200
+    with reviewing(pile.folder.with_name("other"), "--token", "secret") as (_, port):
+        assert status(port, Cookie=cookie.split(";")[0]) == 401
     line = [PROGRAM, "review", pile.folder, "--host", "0.0.0.0", "--port", "0"]
     assert "--token" in subprocess.run(line, capture_output=True, text=True, timeout=60).stderr

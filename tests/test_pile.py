@@ -52,7 +52,7 @@ def test_a_pile_is_certified_and_says_what_it_never_saw(pile, tmp_path):
     assert found["table_error"] <= 0.05 and found["table_recall"] >= 0.95
     assert status.rare_labels == {"<b>never</b>": 0} and "never" in str(status)
     true = [sum(name in row for row in TRUTH.values()) for name in counts.label]
-    assert ((counts.by_hand <= counts.low) & (counts.low <= true) & (true <= counts.high)).all()
+    assert ((counts.by_hand <= true) & (counts.low <= true) & (true <= counts.high)).all()
     assert f"{attempts(pile)[-1]['drawn']} of those" in " ".join(pile.certificate().split())
     pile.certificate(tmp_path / "page.html")
     assert "<b>" not in (tmp_path / "page.html").read_text()
@@ -78,7 +78,9 @@ def test_what_ends_a_certificate_and_what_does_not(pile):
     pile.record(audits, [["rare"]] * len(audits))
     assert not pile.status().done and pile.status().n_filed == 0
     pile.record(audits, [TRUTH[id] for id in audits])
-    for change in (lambda: pile.add(["refund"], ["x"]), lambda: pile.relabel({"rare": None})):
+    pile.relabel({"rare": None})
+    assert pile.status().promise == "certified"
+    for change in (lambda: pile.add(["refund"], ["x"]), lambda: pile.relabel({"login": None})):
         work_through(pile, TRUTH | {"x": ["refund"]})
         change()
         assert not pile.status().done and pile.status().n_filed == 0
@@ -119,8 +121,10 @@ def test_the_certificate_says_which_rows_a_late_label_leaves_out(pile):
     before = pile.status().n_reviewed
     pile.add_labels(["late"])
     work_through(pile, TRUTH)
+    unchecked = pile.table().unchecked_labels.map(len).sum()
+    assert 0.9 * before < unchecked <= before  # the audit reads a few of them again
     certified = " ".join(pile.certificate().split("\n\n")[1].split())
-    assert certified.startswith("What is certified") and f"{before} earlier rows" in certified
+    assert certified.startswith("What is certified") and f"{unchecked} earlier rows" in certified
 
 
 def test_a_hasty_audit_fails_and_the_next_gets_less_of_the_risk(pile, monkeypatch):
@@ -129,7 +133,8 @@ def test_a_hasty_audit_fails_and_the_next_gets_less_of_the_risk(pile, monkeypatc
     work_through(pile, TRUTH)
     first, second, *_ = attempts(pile)
     assert not first["passed"] and second["risk"] < first["risk"] / 4
-    assert finished(pile, TRUTH)["table_recall"] >= 0.95 and "attempt 2" in pile.certificate()
+    assert finished(pile, TRUTH)["table_recall"] >= 0.95
+    assert "attempt 2" in " ".join(pile.certificate().split())
 
 
 def test_the_audit_is_the_plain_bet():

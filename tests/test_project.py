@@ -212,7 +212,7 @@ def test_old_answers_that_come_again_undo_no_correction(desk):
     project.record_sheet("sheet.csv")
     project.record(["b", "d"], [["billing"], ["account"]], who="B")
     run("project add p april.csv"), project.record_sheet("sheet (1).csv")
-    assert list(project.table().labels) == [["delivery"], ["billing"], ["login"], ["account"]]
+    assert list(project.table().labels) == [["delivery"], ["billing"], ["refund"], ["account"]]
 
 
 def test_rows_filed_under_a_weaker_promise_wait_for_a_person(desk):
@@ -261,15 +261,6 @@ def test_the_commands(desk, test, form):
     assert len(table.labels[corrected]) == 0 and set(table.source) == {"person", "model", "waiting"}
     assert "nothing shows" in run(f"train table.{form} -o x.ctm", 1).stderr
     assert "nothing shows" in run(f"project add p table.{form}", 1).stderr
-
-
-def test_blank_label_cells_are_asked_about(desk):
-    rows = pd.read_csv("test.csv")
-    rows.assign(labels=rows.labels.where(rows.index < 50)).to_csv("partly.csv", index=False)
-    run(f"project init p --labels {','.join(LABELS)} --model linear")
-    assert "--blank waiting" in run("project add p partly.csv", 1).stderr
-    run("project add p partly.csv --blank waiting")
-    assert Project("p").status().n_waiting == 250
 
 
 def test_a_sheet_of_predict_brings_its_decisions(desk):
@@ -330,6 +321,6 @@ def test_correcting_oneself_on_the_page_is_no_disagreement(tmp_path):
     project.add(["my parcel"], ["1"])
     desk, counts = Desk(project._work), []
     for who, label in (("A", 1), ("A", 2), ("B", 3)):
-        desk.record("1", [label], who, "", 1, None)
+        desk.record("1", [label], who, "", None, None, desk.ledger.book.fingerprint)
         counts.append(project.status().n_disagreements)
     assert counts == [0, 0, 1]

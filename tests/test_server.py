@@ -113,10 +113,11 @@ def test_no_level_is_a_server_error(port, level):
             assert Client(port, "secret").ask(query)[0] in (200, 422), query
 
 
-def test_any_host_and_any_case_of_bearer(port):
+def test_only_expected_hosts_and_any_case_of_bearer(port):
     client = Client(port)
-    client.headers |= {"Host": "any.example", "Authorization": "BEARER secret"}
-    assert client.ask({"texts": ["a"]})[0] == 200
+    for host, status in (("localhost", 200), ("any.example", 421)):
+        client.headers |= {"Host": host, "Authorization": "BEARER secret"}
+        assert client.ask({"texts": ["a"]})[0] == status
 
 
 def test_a_long_request_holds_up_neither_the_rest_nor_a_stop(model, test):

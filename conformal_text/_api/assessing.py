@@ -40,8 +40,10 @@ from .._models.linear import LinearText
 # %% auto #0
 __all__ = ['SCARCE', 'next_commands', 'assess']
 
-# %% ../../nbs/11_api/06_assessing.ipynb #5
-SCARCE = 5000  # below this many documents, folds automate clearly more than a split
+# %% ../../nbs/11_api/06_assessing.ipynb #894baa07
+SCARCE = 5000  # below this many documents, one split judges too few of them
+_FOLDS = 3  # so that each model trains on no more than `train` would give it
+_CALIBRATING = 0.3
 _FEWEST = 40
 
 
@@ -74,21 +76,13 @@ def next_commands(found: Assessment, file: str, flags: Sequence[str] = ()) -> li
     if row is not None:
         levels = f"--label-error {row.max_error:g} --min-recall {row.min_recall:g}"
         question = f"--triage {levels} --audit 0.05"
-    train = [
-        "conformal-text",
-        "train",
-        file,
-        "-o",
-        "model.ctm",
-        *flags,
-        *(["--cv", "5"] if found.folds else []),
-    ]
+    train = ["conformal-text", "train", file, "-o", "model.ctm", *flags]
     return [
         " ".join(map(shell_word, train)),
         f"conformal-text predict model.ctm NEW_FILE -o answers.xlsx {question}",
     ]
 
-# %% ../../nbs/11_api/06_assessing.ipynb #6
+# %% ../../nbs/11_api/06_assessing.ipynb #84c16ae4
 #| label: source-assess
 def assess(
     texts: Texts,
@@ -106,7 +100,7 @@ def assess(
     """Is it worth it? Forecast what could be automated, from labelled texts alone.
 
     - `texts`, `labels`: the documents as strings, and a list of names for each or a 0/1 matrix.
-    - `model`, `min_label_count`: as in `ConformalTextClassifier`. Up to seven models are trained.
+    - `model`, `min_label_count`: as in `ConformalTextClassifier`. Up to five models are trained.
     - `max_error`, `min_recall`, `confidence`: the levels to forecast for.
     - `threads`: one per text, as in `fit`.
     - `ids`: names for the suspect rows; else they are numbered from 1.
@@ -129,7 +123,11 @@ def assess(
     if (n := len(np.unique(units))) < _FEWEST:
         raise ValueError(f"An assessment needs at least {_FEWEST} distinct documents; got {n}.")
     recipe = Recipe(LinearText() if model is None else model, EngineSettings())
-    splits = fold_splits(units, 5, rng, corpus.use) if n < SCARCE else [split(units, 0.3, rng)]
+    splits = (
+        fold_splits(units, _FOLDS, rng, corpus.use)
+        if n < SCARCE
+        else [split(units, _CALIBRATING, rng)]
+    )
     designs, parts = [], []
     for number, one in enumerate(splits, 1):
         log.info(f"Training model {number} of {len(splits) + 2}.")
@@ -142,8 +140,9 @@ def assess(
         raise ValueError(
             "Every text is a copy of a recurring one, so nothing can be said about new texts."
         )
+    n_calibrating = max(round(_CALIBRATING * len(pool)), 1) if n < SCARCE else len(pool)
     automation = automation_table(
-        Forecast(designs[0], pool, len(pool), confidence, min_recall), limits
+        Forecast(designs[0], pool, n_calibrating, confidence, min_recall), limits
     )
     chosen = recommended_level(automation)
     level = automation.iloc[-1] if chosen is None else chosen
@@ -157,7 +156,7 @@ def assess(
         rest = np.setdiff1d(np.arange(len(units)), training) if n < SCARCE else first.calibration
         design, smaller = _scored(recipe, corpus, Split(training, rest), rng)
         fresh = smaller[smaller.roles == Role.FRESH] or pool
-        forecast = Forecast(design, fresh, max(len(pool) // divisor, 1), confidence, min_recall)
+        forecast = Forecast(design, fresh, max(n_calibrating // divisor, 1), confidence, min_recall)
         applied, unopened = forecast.labels(limit)[0].mean(), forecast.triage(limit)[0].mean()
         curve.insert(0, _curve_point(n // divisor, fresh, limit, applied, unopened))
 

@@ -112,7 +112,7 @@ def answers_for(model: Estimator, records: Sequence[Record], first_row: int = 1)
     values = probabilities_in(records, probability_columns(model), first_row)
     return Answers(model.engine_, model.front_.read(values, groups))
 
-# %% ../../nbs/13_app/03_batches.ipynb #10
+# %% ../../nbs/13_app/03_batches.ipynb #10b14ae4
 @dataclass
 class Job:
     """A model, and what to ask it."""
@@ -133,6 +133,12 @@ class Job:
         own = len(set(self.asked.keep))
         last = [*kept[own:], *self._thread, RECORD]
         return ["id", *kept[:own], *SHEET_COLUMNS, *meanings, *words, *last]
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """The model's labels, with their descriptions."""
+        meanings = self.model.descriptions_
+        return {str(name): meanings.get(name, "") for name in self.model.classes_}
 
     @cached_property
     def _thread(self) -> list[str]:

@@ -12,7 +12,6 @@ from typing import cast
 
 from sklearn.base import BaseEstimator
 
-from .._api.assessing import SCARCE
 from .._api.classifier import ConformalTextClassifier
 from .._api.loading import Estimator
 from .._api.predictor import LabelSetPredictor, calibrate_predictor
@@ -91,7 +90,7 @@ def build_classifier(
         classifier.set_params(**{name.replace(".", "__"): value})
     return classifier
 
-# %% ../../nbs/13_app/06_building.ipynb #8
+# %% ../../nbs/13_app/06_building.ipynb #1b9ca9bb
 def training_files(
     paths: Sequence[str], reader: Reader
 ) -> tuple[list[list[Record]], dict[str, list[str]]]:
@@ -126,11 +125,6 @@ def train_on_texts(
         unchecked=unchecked_rows(files, new_labels),
     )
     classifier.columns_ = columns
-    if classifier.cv is None and 30 <= len(found) < SCARCE:
-        log.info(
-            "With this few documents, --cv 5 usually automates more, as every row then trains and "
-            "calibrates. Its error limits are estimated, not guaranteed."
-        )
     return classifier
 
 # %% ../../nbs/13_app/06_building.ipynb #10

@@ -228,11 +228,11 @@ _model_settings = together(
     ),
 )
 
-# %% ../../nbs/13_app/12_cli.ipynb #9
+# %% ../../nbs/13_app/12_cli.ipynb #6554f49f
 @commands.command(
     epilog=examples(
         "train tickets.csv -o model.ctm",
-        "train tickets.csv recent.csv -o other.ctm --cv 5",
+        "train tickets.csv recent.csv -o other.ctm",
         "train tickets.csv -o other.ctm --model ecoc --measure ecoc --set model.n_parity=10",
     )
 )

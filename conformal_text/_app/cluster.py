@@ -46,7 +46,7 @@ class _ModelPlugin:
         source = io.BytesIO(self.content)  # in a thread, so that the worker keeps answering
         self.classifier = await asyncio.to_thread(load, source, trusted=self.trusted)
 
-# %% ../../nbs/13_app/04_cluster.ipynb #7
+# %% ../../nbs/13_app/04_cluster.ipynb #8e95f535
 @dataclass
 class _Task:
     plugin: str
@@ -70,7 +70,7 @@ class _Task:
                 yield rows
 
         with collected_warnings() as messages, settings_spelt(as_flag):
-            write_answers(str(target), target.suffix[1:], job.columns, batches())
+            write_answers(str(target), target.suffix[1:], job.columns, batches(), job.labels)
         return sum(counts), job.sample, job.actions, messages
 
 # %% ../../nbs/13_app/04_cluster.ipynb #9

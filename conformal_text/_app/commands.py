@@ -129,7 +129,7 @@ def monitor_sheets(
             file.write(as_png(watch.plot()))
     return watch
 
-# %% ../../nbs/13_app/07_commands.ipynb #13
+# %% ../../nbs/13_app/07_commands.ipynb #bfe31ab4
 @contextmanager
 def answering(job: Job, output: str) -> Iterator[Callable[[int], None]]:
     """Show progress through the function that is yielded, and at the end say how it went."""
@@ -152,13 +152,10 @@ def predict_file(job: Job, file: str, reader: Reader, output: str, form: str) ->
             count(len(rows))
             yield rows
 
-    meanings = job.model.descriptions_
-    labels = {str(name): meanings.get(name, "") for name in job.model.classes_}
     with answering(job, output) as count:
-        listing = None if job.asked.audit is None else labels
-        write_answers(output, form, job.columns, batches(count), listing)
+        write_answers(output, form, job.columns, batches(count), job.labels)
 
-# %% ../../nbs/13_app/07_commands.ipynb #15
+# %% ../../nbs/13_app/07_commands.ipynb #77cbb077
 def assess_file(
     file: str,
     reader: Reader,
@@ -196,6 +193,7 @@ def assess_file(
         table = found.suspects[["id", "text", "labels", "suggested"]].rename(
             columns={"suggested": PROPOSED}
         )
-        write_answers(suspects, form, list(table), [as_records(table)])
+        names = {str(name): "" for row in documents.labels or [] for name in row}
+        write_answers(suspects, form, list(table), [as_records(table)], names)
         log.info(f"Saved {suspects}.")
     return found

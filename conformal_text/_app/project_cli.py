@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['folder_argument', 'project', 'init', 'add', 'sheet', 'record', 'status', 'export', 'counts', 'certificate', 'relabel']
 
-# %% ../../nbs/13_app/13_project_cli.ipynb #5
+# %% ../../nbs/13_app/13_project_cli.ipynb #5d33b2d3
 folder_argument = click.argument("folder", type=click.Path(file_okay=False))
 _format_option = click.option(
     "--format",
@@ -142,6 +142,8 @@ def init(
         random_state=seed,
         answers=[name.strip() for name in answers.split(",")] if answers else [],
     )
+    if labels_of:
+        _opened(folder).protect(labels_of)
     _say(f"Started {folder}, with {len(created.labels):,} labels.")
     click.echo(created.status())
 
@@ -165,8 +167,10 @@ def _labels_in(path: str) -> list[str]:
 @click.option(
     "--blank",
     type=click.Choice(["none", "waiting"]),
-    help="What an empty label cell means: no label applies, or not labelled yet.",
+    help="What a row with no labels means: none applies, or it is not labelled yet (the default). "
+    "Saying waiting also takes back the verdicts that such rows gave before.",
 )
+@click.option("--replace", is_flag=True, help="The file's labels replace earlier verdicts.")
 @reads
 def add(
     folder: str,
@@ -174,16 +178,13 @@ def add(
     train_only: bool,
     no_labels: bool,
     blank: str | None,
+    replace: bool,
     reader: Reader,
 ) -> None:
     """Add the new documents in FILEs, with any labels that people gave them."""
     work = _opened(folder)
     for path in file:
-        added = work.add_file(path, reader, train_only, no_labels, blank)
-        _say(
-            f"{path}: {added.new:,} new documents and {added.verdicts:,} new verdicts; "
-            f"{added.known:,} documents were there already."
-        )
+        _say(f"{path}: {work.add_file(path, reader, train_only, no_labels, blank, replace)}")
     click.echo(work.status())
 
 
@@ -299,6 +300,6 @@ def relabel(
     if not (changes or added) or not all("=" in change for change in changes):
         raise click.UsageError("Give changes as OLD=NEW, or OLD= to retire a label, or use --add.")
     work = _opened(folder, trust)
-    renamed = {old: new or None for old, _, new in (change.partition("=") for change in changes)}
-    work.relabel(renamed, {name: text for name, _, text in (one.partition("=") for one in added)})
+    renamed = [(old, new or None) for old, _, new in (change.partition("=") for change in changes)]
+    work.relabel(renamed, [(name, text) for name, _, text in (one.partition("=") for one in added)])
     click.echo(work.status())

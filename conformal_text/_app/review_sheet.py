@@ -68,7 +68,7 @@ def _by_label(answers: Answers, asked: Questions) -> _Decided:
     promises = {wrong.name: wrong.levels(), missed.name: missed.levels()}
     return _Decided(decisions, promises, 1 if isinstance(cut, Shortfall) else cut.most)
 
-# %% ../../nbs/13_app/01_review_sheet.ipynb #7
+# %% ../../nbs/13_app/01_review_sheet.ipynb #28f2c20f
 @dataclass
 class SheetRun:
     asked: Questions
@@ -85,7 +85,8 @@ class SheetRun:
         keys = [key_of(record.id, record.text) for record in records]
         today, stamp = datetime.date.today().isoformat(), answers.engine.stamp
         run = digest(audited, keys, stamp, promises, today, answers.doubt.tolist())
-        issue, rows = self.last or Issue(today, stamp, promises, most, run=run), []
+        proved = "" if answers.engine.estimated else str(self.asked.confidence)
+        issue, rows = self.last or Issue(today, stamp, promises, most, run=run, proved=proved), []
         for record, key, decision, is_audit in zip(records, keys, decisions, audited, strict=True):
             issue = replace(issue, row=issue.row + 1, drawn=issue.drawn + is_audit, key=key)
             own = with_answer(issue, decision) if is_audit else issue

@@ -150,7 +150,7 @@ class Answering:
         for note in job.closing_notes():
             warn(note)
 
-# %% ../../nbs/13_app/09_server.ipynb #9
+# %% ../../nbs/13_app/09_server.ipynb #b953f16c
 def _explain_refusal(_: Request, error: Exception) -> Response:
     faults = cast(RequestValidationError, error).errors()[:5]
     detail = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in faults)
@@ -197,4 +197,4 @@ def run_server(
         if not token and not ipaddress.ip_address(address).is_loopback:
             warn(f"Anyone who can reach {address} can use this model. Set a token with --token.")
         log.info(f"Serving on {address_of(listener)}, with its API at /docs.")
-        run_on(listener, make_app(model, token, most_bytes, names))
+        run_on(listener, make_app(model, token, most_bytes, [*names, host]))

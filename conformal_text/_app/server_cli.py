@@ -24,7 +24,7 @@ from .project_cli import folder_argument
 # %% auto #0
 __all__ = ['serve', 'review']
 
-# %% ../../nbs/13_app/14_server_cli.ipynb #4
+# %% ../../nbs/13_app/14_server_cli.ipynb #b02b86e6
 def _not_empty(_: click.Context, __: click.Parameter, token: str | None) -> str | None:
     if token == "":
         raise click.UsageError("--token is empty. Give a secret, or leave the option out.")
@@ -66,7 +66,7 @@ def _with_the_extra(command: str) -> Iterator[None]:
 @model_argument
 @_listens(
     "A secret that clients must send as 'Authorization: Bearer TOKEN'.",
-    "Answer only to this host name, localhost and addresses; may be repeated.",
+    "Also answer to this host name, besides localhost and addresses; may be repeated.",
 )
 @option("--max-bytes", type=COUNT, default=10_000_000, help="The largest request.")
 def serve(
@@ -87,13 +87,20 @@ def serve(
 @click.command(epilog="If FOLDER holds no project, the page starts one there.")
 @folder_argument
 @_listens(
-    "A secret that reviewers need. It must be set on any address but this machine's own.",
+    "A secret that reviewers need. On this machine's own address, one is made if none is given.",
     "Also answer to this host name, such as a proxy's; may be repeated.",
 )
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
 def review(
-    folder: str, host: str, port: int, token: str | None, names: Sequence[str], trust: Sequence[str]
+    folder: str,
+    host: str,
+    port: int,
+    token: str | None,
+    names: Sequence[str],
+    trust: Sequence[str],
+    no_browser: bool,
 ) -> None:
     """Label the project in FOLDER in a browser."""
     with _with_the_extra("review"):
         from conformal_text._web.review_app import run_review
-    run_review(folder, host, port, token, names, trust)
+    run_review(folder, host, port, token, names, trust, opens_browser=not no_browser)

@@ -18,7 +18,6 @@ from sklearn.utils import check_random_state
 
 from .._base.checks import check_choice, check_count
 from .._base.kernels import Result
-from .._base.remedies import Setting
 from .._base.tables import roughly
 from .._base.types import Floats, Seed, Sparse
 from .._guarantees.certifying import Certifier, longest_thread
@@ -45,7 +44,7 @@ from .._search.queries import barred_sizes
 # %% auto #0
 __all__ = ['Basis', 'Engine', 'EngineSettings']
 
-# %% ../../nbs/09_engine/01_engine.ipynb #5
+# %% ../../nbs/09_engine/01_engine.ipynb #0f701c34
 # "folds": the rows were scored by other models. "threads": their length had no known bound.
 Basis: TypeAlias = Literal["proved", "folds", "threads"]
 
@@ -183,12 +182,7 @@ class Engine:
             f"{n:,} calibration documents are too few; about {more} more labelled ones should do"
         )
         if self.has_threads and not self.from_folds:
-            return (
-                f"{advice}, since the messages of a long thread can fail together. Training with "
-                f"{Setting('cv', 5)} needs fewer, but only estimates the limits."
-            )
-        if not self.from_folds and needed <= n + self.n_training:
-            return f"{advice}, or training with {Setting('cv', 5)}."
+            return f"{advice}, since the messages of a long thread can fail together."
         return f"{advice}."
 
     @cached_property

@@ -157,7 +157,7 @@ def blocking_labels(pool: Rows, classes: list[Label], examples: Ints) -> pd.Data
         ["blocks", "errors"], ascending=False, ignore_index=True
     )
 
-# %% ../../nbs/06_evaluation/08_assessment.ipynb #12
+# %% ../../nbs/06_evaluation/08_assessment.ipynb #54aab90e
 #| label: source-assessment
 @dataclass(repr=False, eq=False)
 class Assessment:
@@ -174,7 +174,8 @@ class Assessment:
     - `learning_curve`: a data frame of accuracy, micro-F1, documents unopened and labels applied,
       by number of documents.
     - `suspects`: the rows whose labels look wrong, as from `find_label_errors`.
-    - `folds`: whether the figures are for training with `cv=5`, as is best for scarce data.
+    - `folds`: whether the file was small enough for every row to be judged, in folds. Either way
+      the figures are for training with no `cv`, whose limits are proved.
     - `confidence`: how surely each limit would hold.
     - `commands`: what to run next.
 
@@ -217,7 +218,7 @@ class Assessment:
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(repr(self))}</pre>"
 
-# %% ../../nbs/06_evaluation/08_assessment.ipynb #13
+# %% ../../nbs/06_evaluation/08_assessment.ipynb #a6538beb
 WORTHWHILE = 0.2  # below this share, a level is not recommended
 
 
@@ -249,11 +250,6 @@ def _answer(found: Assessment) -> list[str]:
         )
         lines.append(
             f"The last doubling of the data changed micro-F1 by {gain:+.3f}, so {outlook}."
-        )
-    if found.folds:
-        lines.append(
-            "The figures are for training with folds, whose limits are estimated and not "
-            "guaranteed."
         )
     return lines
 

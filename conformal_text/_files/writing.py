@@ -32,10 +32,23 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['Row', 'Batches', 'TYPED_COLUMNS', 'output_form', 'write_answers']
 
-# %% ../../nbs/12_files/12_writing.ipynb #5
+# %% ../../nbs/12_files/12_writing.ipynb #644ed95b
 Row: TypeAlias = dict[str, Json]
 Batches: TypeAlias = Iterable[list[Row]]
 _MAX_SHEET_ROWS, _MAX_CELL = 1_048_575, 32_767
+
+
+def _lists_as_json(batches: Batches) -> Batches:
+    for rows in batches:
+        yield [
+            row
+            | {
+                name: json.dumps(cell, ensure_ascii=False)
+                for name, cell in row.items()
+                if isinstance(cell, list) and name != "members"
+            }
+            for row in rows
+        ]
 
 
 def _flat(column: str, value: Json) -> Json:
@@ -54,7 +67,7 @@ def _inert(value: Json) -> Json:
     runs = isinstance(value, str) and re.match(r"[\t\r]|\s*(?![-+]?[\d.]+\Z)[-=+@＝＋－＠]", value)
     return f"'{value}" if runs else value
 
-# %% ../../nbs/12_files/12_writing.ipynb #8
+# %% ../../nbs/12_files/12_writing.ipynb #41d8fc07
 def _encodable(text: str) -> str:
     """JSON can hold half of a surrogate pair, which no other form can."""
     return text.encode(errors="backslashreplace").decode()
@@ -68,11 +81,11 @@ def _jsonl(file: IO[bytes], columns: list[str], batches: Batches) -> None:
 
 def _csv(file: IO[bytes], columns: list[str], batches: Batches, delimiter: str = ",") -> None:
     writer = csv.writer(codecs.getwriter("utf-8")(file, "backslashreplace"), delimiter=delimiter)
-    writer.writerow(columns)
+    writer.writerow(map(_inert, columns))
     for rows in batches:
         writer.writerows([_inert(_flat(name, row[name])) for name in columns] for row in rows)
 
-# %% ../../nbs/12_files/12_writing.ipynb #10
+# %% ../../nbs/12_files/12_writing.ipynb #3cd64f1a
 def _dress_for_review(book: Workbook, sheet: Worksheet, columns: list[str]) -> None:
     """Room to read, a yellow column to type in, and filed rows in grey."""
     wrapped = {"text_wrap": True, "valign": "top"}
@@ -140,7 +153,7 @@ def _xlsx(
                     _write_text(sheet, i, j, value)
                 else:
                     sheet.write(i, j, value)
-        if labels:
+        if labels and VERDICT in columns:
             _list_labels(book, labels)
         try:
             book.close()
@@ -178,7 +191,7 @@ def _parquet(file: IO[bytes], columns: list[str], batches: Batches) -> None:
                 )
             writer.write_table(pa.Table.from_pylist(rows, schema))
 
-# %% ../../nbs/12_files/12_writing.ipynb #14
+# %% ../../nbs/12_files/12_writing.ipynb #c6f8ded6
 _WRITERS: dict[str, Callable[[IO[bytes], list[str], Batches], None]] = {
     "jsonl": _jsonl,
     "csv": _csv,
@@ -211,12 +224,17 @@ def write_answers(
     form: str,
     columns: list[str],
     batches: Batches,
-    labels: Mapping[str, str] | None = None,
+    labels: Mapping[str, str],
 ) -> None:
     """Write the rows to a file, whole or not at all, or to standard output.
 
-    A workbook lists any `labels`, with their descriptions, in a tab of their own.
+    `labels` are all that the rows may hold, with their descriptions. If one of them would be cut
+    apart in a plain list, every list in a spreadsheet is JSON. A sheet for review keeps plain
+    lists where it can, since people read those.
     """
+    is_flat = form in ("csv", "tsv", "xlsx") and VERDICT not in columns
+    if is_flat and format_labels(labels).startswith("["):
+        batches = _lists_as_json(batches)
     write = partial(_xlsx, labels=labels) if form == "xlsx" else _WRITERS[form]
     with ExitStack() as stack:
         file: IO[bytes] = (

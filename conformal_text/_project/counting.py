@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['counts_table']
 
-# %% ../../nbs/18_project/12_counting.ipynb #6
+# %% ../../nbs/18_project/12_counting.ipynb #3cf52b50
 class _Tally:
     """Documents with a model's answer, by label."""
 
@@ -45,21 +45,29 @@ class _Census:
         self.book, self.editions = book, editions
         self.every, self.known, self.drawn, self.silent = _Tally(), _Tally(), _Tally(), _Tally()
         self.by_hand, self.unchecked = Counter[int](), Counter[int]()
+        self.settled = Counter[int]()
         self.n_documents = self.n_unknown = 0
 
     def add(self, row: sqlite3.Row, is_drawn: bool) -> None:
         book, has_verdict = self.book, row["labels"] is not None
+        is_frozen = row["given"] is not None and row["round"] in self.editions
         true, edition = book.with_parents(book.read(row["labels"])), row["edition"]
         self.by_hand.update(true)
         self.n_documents += 1
-        if row["given"] is not None and row["round"] in self.editions:
+        if is_frozen and row["sight"] == "confirmed":  # it is still the model's answer
+            has_verdict = False
+        if has_verdict or not is_frozen:
+            self.settled.update(true)
+        if is_frozen:
             given = book.with_parents(book.read(row["given"]))
             edition = edition or self.editions[row["round"]]
             self.every.add(given, true)
             if has_verdict:
                 self.known.add(given, true)
-            if is_drawn:
-                (self.drawn if has_verdict else self.silent).add(given, true)
+            if is_drawn and row["blind_labels"] is None:
+                self.silent.add(given, true)
+            elif is_drawn:
+                self.drawn.add(given, book.with_parents(book.read(row["blind_labels"])))
         if edition is None:
             self.n_unknown += 1
         else:
@@ -87,12 +95,11 @@ class _Census:
 
     def count(self, label: int, risk: float) -> tuple[int, int, int]:
         (count, low, high), (_, least, most) = (
-            corrected_count(self.by_hand[label], *self.parts(label, worst), risk)
+            corrected_count(self.settled[label], *self.parts(label, worst), risk)
             for worst in (False, True)
         )
         high = min(max(high, most) + self.n_unknown + self.unchecked[label], self.n_documents)
-        scaled = count * self.n_documents / max(self.n_documents - self.n_unknown, 1)
-        return min(round(scaled), high), min(low, least), high
+        return min(round(count), high), min(low, least), high
 
 
 def counts_table(ledger: Ledger) -> pd.DataFrame:
@@ -121,10 +128,11 @@ def counts_table(ledger: Ledger) -> pd.DataFrame:
 
 def _rows(ledger: Ledger, first: int, last: int) -> Iterable[sqlite3.Row]:
     """Every document, with its decision in the rounds from `first` to `last`, if it has one."""
-    decided = """select round, draw, lottery, given, v.labels, v.edition from decisions c
+    decided = """select round, draw, lottery, given, v.labels, v.edition, v.sight,
+            (select labels from verdicts where number = answer) as blind_labels from decisions c
         join documents d on d.number = c.document left join verdicts v on v.number = d.verdict
         where round between ?1 and ?2"""
-    rest = """select null, null, null, null, v.labels, v.edition from documents d
+    rest = """select null, null, null, null, v.labels, v.edition, v.sight, null from documents d
         left join verdicts v on v.number = d.verdict
         where d.number not in (select document from decisions where round between ?1 and ?2)"""
     return ledger.database.each(f"{decided} union all {rest}", first, last)

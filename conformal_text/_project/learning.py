@@ -29,7 +29,7 @@ from .._text.answered import with_answers
 __all__ = ['unfitted_model', 'texts_of', 'labelled_rows', 'unchecked_in', 'threads_of', 'calibrated_model', 'promise_of',
            'gate_of', 'rulings_by']
 
-# %% ../../nbs/18_project/09_learning.ipynb #6
+# %% ../../nbs/18_project/09_learning.ipynb #f518e2d3
 def unfitted_model(ledger: Ledger, trusted: Sequence[str]) -> BaseEstimator | None:
     stored = ledger.database.rows("select value from settings where name = 'model'")
     return cast(BaseEstimator, unpacked(stored[0][0], trusted)) if stored else None
@@ -44,7 +44,7 @@ def texts_of(rows: Sequence[sqlite3.Row], terms: Terms) -> list[str]:
 
 
 def labelled_rows(ledger: Ledger) -> list[sqlite3.Row]:
-    rows = [row for page in ledger.documents("+state = 'done'") for row in page]
+    rows = [row for page in ledger.documents("d.verdict is not null") for row in page]
     return sorted(rows, key=lambda row: row["place"])
 
 
@@ -64,8 +64,13 @@ def unchecked_in(rows: Sequence[sqlite3.Row], book: Codebook) -> dict[Label, lis
 def threads_of(rows: Sequence[sqlite3.Row]) -> list[str] | None:
     return [row["thread"] or "" for row in rows] if any(row["thread"] for row in rows) else None
 
-# %% ../../nbs/18_project/09_learning.ipynb #8
+# %% ../../nbs/18_project/09_learning.ipynb #6c49c24d
 _UNANSWERED = "\0unanswered"
+
+
+def _label_cell(row: sqlite3.Row, calibrating: Collection[int]) -> str:
+    """A correction may have followed the model, so only the blind verdict calibrates."""
+    return str((row["number"] in calibrating and row["blind_labels"]) or row["labels"])
 
 
 def calibrated_model(
@@ -77,7 +82,7 @@ def calibrated_model(
     )
     model.fit(
         texts_of(rows, terms),
-        [book.names(row["labels"]) for row in rows],
+        [book.names(_label_cell(row, calibrating)) for row in rows],
         threads=threads_of(rows),
         use=["calibrate" if row["number"] in calibrating else "train" for row in rows],
         unchecked=unchecked_in(rows, book),
@@ -85,7 +90,9 @@ def calibrated_model(
     pages = ledger.documents("action in ('audit', 'sample') and state = 'open'")
     if unanswered := [row for page in pages for row in page if row["number"] in calibrating]:
         sample = [row for row in rows if row["number"] in calibrating]
-        labels = [book.names(row["labels"]) for row in sample] + [[_UNANSWERED]] * len(unanswered)
+        labels = [book.names(_label_cell(row, calibrating)) for row in sample] + [
+            [_UNANSWERED]
+        ] * len(unanswered)
         sample += unanswered
         model.calibrate(texts_of(sample, terms), labels, threads=threads_of(sample))
     return model

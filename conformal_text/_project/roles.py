@@ -30,7 +30,7 @@ def fair_start(draws: Sequence[int], answered: Sequence[bool]) -> int:
             length = count
     return length
 
-# %% ../../nbs/18_project/05_roles.ipynb #7
+# %% ../../nbs/18_project/05_roles.ipynb #9d02dee6
 FEWEST = 150  # sample rows, below which no limit could be shown anyway
 _SHARE, _LEAST, _MOST = 0.3, 100, 5000
 
@@ -38,9 +38,10 @@ _SHARE, _LEAST, _MOST = 0.3, 100, 5000
 def sample_of(ledger: Ledger, fresh_from: int) -> list[sqlite3.Row]:
     """The rows that may calibrate, oldest first. `fresh_from` is the number of a decision."""
     rows = ledger.database.rows(
-        """select d.number, round, draw, decision, place, verdict, v.edition
+        """select d.number, round, draw, decision, place, answer as verdict, v.edition, action,
+            (select kind from rounds where number = round) as kind
         from decisions c join documents d on d.number = c.document and d.decision = c.number
-        left join verdicts v on v.number = d.verdict
+        left join verdicts v on v.number = c.answer
         where action in ('audit', 'sample') order by round, draw"""
     )
     fair, newest = [], ledger.book.newest
@@ -49,7 +50,15 @@ def sample_of(ledger: Ledger, fresh_from: int) -> list[sqlite3.Row]:
         if all(row["edition"] >= newest for row in own if row["verdict"]):
             fair += own[: _fair_start_of(own)]
     recent = [row for row in fair if row["decision"] > fresh_from]
-    return sorted(recent, key=lambda row: (row["place"], row["number"]))
+    if fresh_from:  # a file may be of any age
+        recent = [row for row in recent if row["kind"] in ("model", "blind")]
+    return sorted(recent, key=_age)
+
+
+def _age(row: sqlite3.Row) -> tuple[bool, int, int]:
+    """All the labelled files are one history, in random order, before any audit."""
+    is_audit = row["action"] == "audit"
+    return is_audit, row["place"] if is_audit else row["place"] % 2**40, row["number"]
 
 
 def _fair_start_of(rows: Sequence[sqlite3.Row]) -> int:
@@ -59,7 +68,7 @@ def _fair_start_of(rows: Sequence[sqlite3.Row]) -> int:
 def holding_up(ledger: Ledger) -> tuple[list[sqlite3.Row], int]:
     """While there is no model: the unanswered audits that keep later ones from calibrating,
     and the number of those later ones."""
-    query = """select d.number, id, draw, verdict from decisions c
+    query = """select d.number, id, draw, answer as verdict from decisions c
         join documents d on d.number = c.document where round = ? order by draw"""
     last = latest(ledger.database, "model", "blind")
     rows = ledger.database.rows(query, last.number) if last and last.kind == "blind" else []

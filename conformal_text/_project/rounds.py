@@ -16,8 +16,8 @@ from .database import Database, now
 from .ledger import DOCUMENTS
 
 # %% auto #0
-__all__ = ['Round', 'rounds_in', 'latest', 'Ruling', 'rule', 'draws_in', 'waiting', 'held', 'n_unseen', 'lease', 'release_all',
-           'release']
+__all__ = ['QUEUED', 'QUEUE', 'Round', 'rounds_in', 'latest', 'Ruling', 'rule', 'draws_in', 'waiting', 'held', 'n_unseen',
+           'lease', 'release_all', 'release']
 
 # %% ../../nbs/18_project/04_rounds.ipynb #5
 @dataclass
@@ -84,19 +84,21 @@ def draws_in(database: Database, round: Round) -> int:
     query = "select max(draw) from decisions where action in ('audit', 'sample') and round = ?"
     return database.number(query, round.number)
 
-# %% ../../nbs/18_project/04_rounds.ipynb #7
-_FREE = "state = 'open' and (lease < ? or holder = ?)"
+# %% ../../nbs/18_project/04_rounds.ipynb #fe20c60e
+QUEUED = "state in ('open', 'recheck')"
+_FREE = f"{QUEUED} and (lease < ? or holder = ?)"
+QUEUE = DOCUMENTS.replace("from documents d ", "from documents d indexed by queued ")
 
 
 def waiting(database: Database, n: int, holder: str | None = None) -> list[sqlite3.Row]:
     """The next documents that nobody else holds."""
-    query = f"{DOCUMENTS} where {_FREE} order by turn limit ?"
+    query = f"{QUEUE} where {_FREE} order by turn limit ?"
     return database.rows(query, time.time(), holder, n)
 
 
 def held(database: Database, n: int) -> list[sqlite3.Row]:
     """The next open documents, whoever holds them."""
-    return database.rows(f"{DOCUMENTS} where state = 'open' order by turn limit ?", n)
+    return database.rows(f"{QUEUE} where {QUEUED} order by turn limit ?", n)
 
 
 def n_unseen(database: Database, most: int) -> int:
@@ -112,13 +114,13 @@ def lease(database: Database, documents: Iterable[int], holder: str, seconds: fl
 
 
 def release_all(database: Database, holder: str) -> None:
-    change = "update documents set lease = 0, holder = null where state = 'open' and holder = ?"
+    change = f"update documents set lease = 0, holder = null where {QUEUED} and holder = ?"
     database.rows(change, holder)
 
 
 def release(database: Database, document: int, skipped: bool) -> None:
     database.rows("update documents set lease = 0, holder = null where number = ?", document)
     if skipped:
-        last = "(select max(turn) from documents where state = 'open')"
+        last = f"(select max(turn) from documents indexed by queued where {QUEUED})"
         change = f"update documents set skips = skips + 1, turn = {last} + 0.001"
-        database.rows(f"{change} where number = ? and state = 'open'", document)
+        database.rows(f"{change} where number = ? and {QUEUED}", document)

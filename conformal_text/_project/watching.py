@@ -19,19 +19,20 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['watch_of', 'Finding', 'verdict_on_promise', 'filed_before_break']
 
-# %% ../../nbs/18_project/08_watching.ipynb #6
+# %% ../../nbs/18_project/08_watching.ipynb #d1817232
 def watch_of(ledger: Ledger) -> tuple[Watch, list[int]] | None:
     """The watch, and the number of each audit's decision; None if there are no audits yet."""
     database, book = ledger.database, ledger.book
     rounds = [r for r in rounds_in(database, "model", "imported") if r.promises]
     start = max((r.number for r in rounds if r.facts.get("repairs")), default=0)
-    query = """select c.*, v.labels from decisions c join documents d on d.number = c.document
-        join verdicts v on v.number = d.verdict
+    query = """select c.*, b.labels as blind_labels, coalesce(v.labels, b.labels) as labels
+        from decisions c join documents d on d.number = c.document
+        join verdicts b on b.number = c.answer left join verdicts v on v.number = d.verdict
         where action in ('audit', 'sample') and round = ? order by draw"""
     answered = [(r, database.rows(query, r.number)) for r in rounds if r.number >= start]
     if not any(rows for _, rows in answered):
         return None
-    from conformal_text._review.audits import Audit, counts_of, risks_of
+    from conformal_text._review.audits import Audit, counts_of, risks_of, worse_of
     from conformal_text._review.watch import Watch
 
     audits, numbers, missing = [], [], 0
@@ -44,8 +45,11 @@ def watch_of(ledger: Ledger) -> tuple[Watch, list[int]] | None:
             kept = book.read(row["proposed"]) + (
                 book.read(row["others"]) if "recall" in round.promises else []
             )
-            true = set(book.read(row["labels"])) - later
-            audits.append(Audit(*about, counts_of(given, kept, true, book.parent_of)))
+            blind, latest = (
+                counts_of(given, kept, set(book.read(row[name])) - later, book.parent_of)
+                for name in ("blind_labels", "labels")
+            )
+            audits.append(Audit(*about, worse_of(blind, latest)))
             numbers.append(row["number"])
     return Watch(audits, ALARM_CONFIDENCE, missing), numbers
 

@@ -21,9 +21,9 @@ from .returned import Returned, issue_of
 from .._sheets.record import Issue, digest, tags_of
 
 # %% auto #0
-__all__ = ['Name', 'Counts', 'Audit', 'counts_of', 'risks_of', 'read_audits']
+__all__ = ['Name', 'Counts', 'Audit', 'counts_of', 'worse_of', 'risks_of', 'read_audits']
 
-# %% ../../nbs/16_review/03_audits.ipynb #4
+# %% ../../nbs/16_review/03_audits.ipynb #c46d053e
 Name = TypeVar("Name", bound=Hashable)
 
 
@@ -62,6 +62,12 @@ def counts_of(
     own = set(given) - ancestors(given)
     wrong, missed = own - set(true) - ancestors(true), specific - set(kept)
     return Counts(True, len(own), len(wrong), len(missed), len(specific))
+
+
+def worse_of(blind: Counts, latest: Counts) -> Counts:
+    """An audit whose verdict was changed later counts as whichever is worse for the model."""
+    most_missed = max(blind, latest, key=lambda counts: counts.missed / max(counts.true, 1))
+    return most_missed._replace(wrong=max(blind.wrong, latest.wrong))
 
 
 @cache

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 # %% auto #0
 __all__ = ['ACTION', 'FILED', 'PROPOSED', 'OTHERS', 'VERDICT', 'WHY', 'RECORD', 'SHEET_COLUMNS', 'AUDIT_WHY', 'SheetRow',
-           'digest', 'tags_of', 'seal_of', 'mark_of', 'Issue']
+           'digest', 'tags_of', 'seal_of', 'mark_of', 'bare_id', 'Issue']
 
 # %% ../../nbs/17_sheets/02_record.ipynb #5
 ACTION = "action"
@@ -38,7 +38,7 @@ class SheetRow(NamedTuple):
     verdict: str
     record: str
 
-# %% ../../nbs/17_sheets/02_record.ipynb #8
+# %% ../../nbs/17_sheets/02_record.ipynb #fbff2f9a
 _FITS_A_CELL = 30_000
 
 
@@ -62,9 +62,16 @@ def mark_of(text: str, id: str | None) -> str | None:
     plain = re.sub(r"[^A-Za-z0-9]+", "", text[:_FITS_A_CELL])
     return digest(plain or id) if plain or id is not None else None
 
-# %% ../../nbs/17_sheets/02_record.ipynb #11
+
+def bare_id(id: str) -> str:
+    """An id as a spreadsheet may give it back: 00007 and 7.0 are both 7."""
+    id = id.removeprefix("'")
+    found = re.fullmatch(r"\+?0*(\d+)(?:\.0*)?", id)
+    return found[1] if found else id
+
+# %% ../../nbs/17_sheets/02_record.ipynb #d326dcd8
 _NUMBERS = "most", "row", "drawn", "knows"
-_WORDS = "run", "key", "mark", "seals", "project"
+_WORDS = "run", "key", "mark", "seals", "project", "proved"
 
 
 @dataclass
@@ -83,6 +90,7 @@ class Issue:
     mark: str = ""
     seals: str = ""  # of the filed, the proposed and the other labels
     project: str = ""
+    proved: str = ""  # the promise's confidence; "" if its limits are only estimated
     is_audit: bool = False
     given: frozenset[str] | None = None  # what an audit row would have been given; None if held
     kept: frozenset[str] = frozenset()  # those tags with their parents, and any left to check

@@ -17,7 +17,7 @@ from .._project.workflow import Workflow
 # %% auto #0
 __all__ = ['Founding', 'Reading', 'can_read_descriptions', 'typed_labels', 'start', 'add', 'counts', 'words', 'slips', 'plot']
 
-# %% ../../nbs/19_web/04_errands.ipynb #4
+# %% ../../nbs/19_web/04_errands.ipynb #e8a026dd
 @dataclass
 class Founding:
     pile: bool = True
@@ -37,6 +37,7 @@ class Reading:
     label_separator: str | None = None
     padding: str | None = None
     blank: Literal["none", "waiting"] | None = None
+    replace: bool = False
 
 
 def can_read_descriptions() -> bool:
@@ -74,12 +75,11 @@ def start(folder: str, labels: str | dict[str, str], asked: Founding) -> None:
 def add(work: Workflow, path: str, asked: Reading) -> str:
     from conformal_text._files.reading import Reader
 
-    reader = Reader(**{name: value for name, value in vars(asked).items() if name != "blank"})
-    added = work.add_file(path, reader, False, False, asked.blank)
-    return (
-        f"Added {added.new:,} documents and {added.verdicts:,} verdicts; {added.known:,} documents "
-        f"were there already. {reader.layout.describe(unused=False) if reader.layout else ''}"
+    reader = Reader(
+        **{name: value for name, value in vars(asked).items() if name not in ("blank", "replace")}
     )
+    added = work.add_file(path, reader, False, False, asked.blank, asked.replace)
+    return f"Added {added} {reader.layout.describe(unused=False) if reader.layout else ''}"
 
 
 def counts(work: Workflow) -> list[Json]:

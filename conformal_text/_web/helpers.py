@@ -26,7 +26,7 @@ from .._project.workflow import Workflow
 # %% auto #0
 __all__ = ['P', 'T', 'as_box', 'Helper', 'catch_up', 'Trainer']
 
-# %% ../../nbs/19_web/03_helpers.ipynb #4
+# %% ../../nbs/19_web/03_helpers.ipynb #fda1d694
 P = ParamSpec("P")
 T = TypeVar("T")
 _BOXES = {
@@ -45,6 +45,8 @@ _BOXES |= {
 
 def as_box(setting: Setting) -> str:
     """A remedy, as the page offers it."""
+    if setting.name == "replace":
+        return "a tick in the box 'Replace earlier verdicts'"
     if setting.name not in _BOXES:
         return f"the option '{setting.name}' of the command 'project add'"
     value = "" if setting.value is None else f" set to '{setting.value}'"
@@ -112,12 +114,13 @@ class Helper:
     ) -> tuple[T, list[str]]:
         return self.call(_on_project, function, self.folder, self.trusted, *arguments)
 
-# %% ../../nbs/19_web/03_helpers.ipynb #6
+# %% ../../nbs/19_web/03_helpers.ipynb #d48d8c0d
 _AHEAD, _THROUGH_TRAINING = 30, 120
 
 
 def catch_up(work: Workflow) -> None:
     policy = work.policy
+    policy.settle()
     if isinstance(policy, Stream):
         if policy.is_due() and latest(work.database, "model", "blind"):
             policy.top_up(_THROUGH_TRAINING)

@@ -2,7 +2,7 @@
 
 import * as choices from "./choices.js";
 import { byId, complain, element, listOf, number, say } from "./dom.js";
-import { deliver, get, patiently, pause, post } from "./server.js";
+import { Outdated, deliver, get, patiently, pause, post } from "./server.js";
 
 const RENEW_SECONDS = 30;
 const BADGES = { done: "Labelled by a person", filed: "Filed by the model" };
@@ -10,6 +10,7 @@ const seat = (sessionStorage.seat ??= crypto.getRandomValues(new Uint32Array(4))
 const settled = JSON.parse(sessionStorage.settled ?? "[]"); // the ids that undo goes back through
 
 let project;
+let refresh;
 let card = null;
 let isCorrection = false;
 let isSending = false;
@@ -17,7 +18,7 @@ let visit = 0; // counts openings of this view, so that an old wait stops
 let picking = Promise.resolve(true);
 
 const hasKeyboard = () => matchMedia("(pointer: fine)").matches;
-const draftKey = () => `draft ${project.name} ${card.id}`;
+const draftKey = () => `draft ${project.name} ${card.codebook} ${card.audit} ${card.id}`;
 
 function keepDraft() {
   const draft = { labels: choices.shownChoices(), note: byId("note").value };
@@ -77,14 +78,15 @@ function showNoCard(title, text) {
   if (isNew) byId("no-card-title").focus();
 }
 
-async function showTurn({ card: next, states, trouble }) {
+async function showTurn({ card: next, states, finished, trouble }) {
   const waiting = states.new + states.open;
-  const total = waiting + states.done + states.filed;
+  const byPeople = states.done + states.recheck;
+  const total = waiting + byPeople + states.filed;
   Object.assign(byId("progress"), { max: total || 1, value: total - waiting });
   byId("tally").textContent =
-    `${number(states.done)} by people · ${number(states.filed)} by the model · ${number(waiting)} waiting`;
+    `${number(byPeople)} by people · ${number(states.filed)} by the model · ${number(waiting)} waiting`;
   if (next) return showCard(next);
-  if (!waiting) {
+  if (finished) {
     return showNoCard("Nothing waits", "You can stop. The finished table is in the overview.");
   }
   const why = states.open ? "The open documents are with other reviewers, or the model is learning."
@@ -109,6 +111,7 @@ async function alone(work) {
   try {
     await work();
   } catch (error) {
+    if (error instanceof Outdated) await refresh();
     complain(error.message);
   } finally {
     isSending = false;
@@ -118,10 +121,11 @@ async function alone(work) {
 
 /** `labels` is null to skip. */
 async function send(labels) {
-  const [{ id, edition }, key, since] = [card, draftKey(), visit];
+  const [{ id, codebook, shown }, key, since] = [card, draftKey(), visit];
   const turn = await deliver(project, {
     id,
-    edition,
+    codebook,
+    shown,
     labels: labels && labels.map((label) => label.number),
     who: localStorage.who,
     note: byId("note").value,
@@ -209,7 +213,8 @@ function actionFor(event) {
   return null;
 }
 
-export function setUpLabelling() {
+export function setUpLabelling(showAgain) {
+  refresh = showAgain;
   const buttons = { confirm, none, skip, undo, "undo-last": undo, "add-note": addNote, why: showWords };
   for (const [id, action] of Object.entries(buttons)) byId(id).onclick = action;
   byId("note").oninput = keepDraft;

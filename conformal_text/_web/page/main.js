@@ -4,11 +4,16 @@ import { byId, complain, say } from "./dom.js";
 import { setUpForms } from "./forms.js";
 import { leaveLabelling, openLabelling, setUpLabelling } from "./label.js";
 import { openFinder, openOverview, setUpOverview } from "./overview.js";
-import { deliverUnsent, get, patiently } from "./server.js";
+import { belongTo, deliverUnsent, get, patiently } from "./server.js";
 
 const FEW_LABELS = 12; // so few are all shown on every card
-const readProject = () => patiently(() => get("project"), "Trying again.");
 let latest = 0;
+
+async function readProject() {
+  const project = await patiently(() => get("project"), "Trying again.");
+  belongTo(project.name);
+  return project;
+}
 
 function viewFor(project, asked) {
   if (!project.name) return "start";
@@ -52,7 +57,7 @@ async function refresh() {
 }
 
 setUpForms(refresh);
-setUpLabelling();
+setUpLabelling(refresh);
 setUpOverview();
 byId("nav").onclick = () => say("");
 byId("change-name").onclick = () => (location.hash = "#name");

@@ -5,7 +5,18 @@ import { complain } from "./dom.js";
 /** The server could not be reached, or cannot do it just now. Trying again may help. */
 export class Passing extends Error {}
 
+/** The card showed other labels than the project has now. */
+export class Outdated extends Error {}
+
+let projectName = null;
+
+/** From now on, this tab speaks only to that project. */
+export function belongTo(name) {
+  projectName ||= name ?? "";
+}
+
 export async function request(path, query = {}, options = {}) {
+  if (projectName || options.method) options.headers = { ...options.headers, "X-Project": projectName };
   let reply;
   try {
     reply = await fetch(`${path}?${new URLSearchParams(query)}`, options);
@@ -15,6 +26,7 @@ export async function request(path, query = {}, options = {}) {
   if (reply.ok) return reply;
   const { detail } = await reply.json().catch(() => ({}));
   const message = typeof detail === "string" ? detail : `The server answered ${reply.status}.`;
+  if (reply.status === 412) throw new Outdated(message);
   throw new (reply.status === 422 || reply.status === 413 ? Error : Passing)(message);
 }
 

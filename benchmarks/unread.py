@@ -1,0 +1,26 @@
+"""Whole piles with `LinearText` at 5% and 95%, with 90% confidence: 100 piles of 600 generated
+tickets, and the 2,071 messages of NLU++ banking with seeds 0 to 4. Each is labelled twice, by a
+script that gives the true labels and by one that confirms half of the ticked guesses unread.
+Readings count every card, the unread ones included. A certificate is wrong if the finished table
+breaks either limit."""
+
+from typing import Any
+
+from benchmarks.corpora import descriptions, pool
+from benchmarks.fitted import means
+from benchmarks.working import one_pile
+from conformal_text import LinearText, generate_documents
+
+
+def run() -> Any:
+    names = dict.fromkeys(sorted(set().union(*generate_documents(500).labels)), "")
+    piles = {
+        "generated": [(generate_documents(600, random_state=k), names) for k in range(100)],
+        "NLU++ banking": [(pool("NLU++ banking"), descriptions("NLU++ banking"))] * 5,
+    }
+    return [
+        means([one_pile(*pile, LinearText(), k, unread=unread) for k, pile in enumerate(alike)])
+        | {"data": name, "unread": unread, "n": len(alike)}
+        for name, alike in piles.items()
+        for unread in (0, 0.5)
+    ]
