@@ -65,27 +65,27 @@ website:
               - 01_theory/03_channel.ipynb
           - section: The paper's pipeline
             contents:
-              - 02_text/03_reuters.ipynb
-              - 02_text/01_vocabulary.ipynb
-              - 03_labels/01_label_sets.ipynb
-              - 04_models/02_cnn.ipynb
-              - 05_measures/01_measures.ipynb
-              - 06_evaluation/01_criteria.ipynb
+              - 02_text/02_reuters.ipynb
+              - 02_text/03_vocabulary.ipynb
+              - 02_text/05_label_sets.ipynb
+              - 03_models/02_cnn.ipynb
+              - 04_measures/01_measures.ipynb
+              - 08_estimators/01_criteria.ipynb
           - section: Past twenty labels
             contents:
-              - 07_search/01_costs.ipynb
-              - 07_search/03_search.ipynb
-              - 04_models/05_svm.ipynb
-              - 07_search/05_likelihood.ipynb
+              - 01_theory/06_costs.ipynb
+              - 01_theory/08_search.ipynb
+              - 03_models/05_svm.ipynb
+              - 01_theory/10_likelihood.ipynb
           - section: From sets to decisions
             contents:
               - 01_theory/04_betting.ipynb
-              - 08_guarantees/05_routing.ipynb
-              - 08_guarantees/06_label_routing.ipynb
-              - 08_guarantees/07_recall.ipynb
-              - 08_guarantees/13_triage.ipynb
-              - 08_guarantees/15_piles.ipynb
-              - 08_guarantees/09_monitoring.ipynb
+              - 05_guarantees/06_routing.ipynb
+              - 05_guarantees/07_label_routing.ipynb
+              - 05_guarantees/08_recall.ipynb
+              - 05_guarantees/09_triage.ipynb
+              - 05_guarantees/12_piles.ipynb
+              - 01_theory/05_monitoring.ipynb
       - { section: Results, contents: "results/*.ipynb" }
       - { section: Reference, contents: "reference/*.ipynb" }
       - { section: API, contents: "api/*.ipynb" }
@@ -93,77 +93,77 @@ website:
         contents:
           - section: Text
             contents:
-              - 02_text/02_documents.ipynb
-              - 02_text/04_ngrams.ipynb
-              - 02_text/05_copies.ipynb
-              - 02_text/06_lexicon.ipynb
-              - 02_text/07_hashed.ipynb
-              - 02_text/08_answered.ipynb
+              - 02_text/01_documents.ipynb
+              - 02_text/09_ngrams.ipynb
+              - 02_text/11_copies.ipynb
+              - 02_text/11_copies.ipynb
+              - 02_text/10_hashed.ipynb
+              - 02_text/04_label_cells.ipynb
           - section: Labels
             contents:
-              - 03_labels/00_label_cells.ipynb
-              - 03_labels/02_space.ipynb
-              - 03_labels/03_rare_labels.ipynb
-              - 03_labels/04_outputs.ipynb
-              - 03_labels/05_taxonomy.ipynb
+              - 02_text/04_label_cells.ipynb
+              - 02_text/06_rare_labels.ipynb
+              - 02_text/06_rare_labels.ipynb
+              - 02_text/07_outputs.ipynb
+              - 02_text/08_taxonomy.ipynb
           - section: Models
             contents:
-              - 04_models/01_base.ipynb
-              - 04_models/03_convolution.ipynb
-              - 04_models/04_lazy_adam.ipynb
-              - 04_models/06_sparse_kernels.ipynb
-              - 04_models/07_shortlist.ipynb
-              - 04_models/07_clues.ipynb
-              - 04_models/08_linear.ipynb
-              - 04_models/09_estimators.ipynb
-              - 04_models/10_ecoc.ipynb
-              - 04_models/11_adapters.ipynb
-              - 04_models/12_kernel_ridge.ipynb
-              - 04_models/13_ranker.ipynb
-              - 04_models/14_products.ipynb
-              - 04_models/15_devices.ipynb
-              - 04_models/16_conventions.ipynb
-              - 04_models/17_eight_bit.ipynb
-              - 04_models/18_vector_store.ipynb
-              - 04_models/19_encoder.ipynb
-              - 04_models/20_tuning.ipynb
-              - 04_models/21_matching.ipynb
-              - 04_models/21_meanings.ipynb
-              - 04_models/22_transformer.ipynb
-              - 04_models/23_ensemble.ipynb
-              - 04_models/24_described.ipynb
-              - 04_models/25_advised.ipynb
-              - 04_models/26_own.ipynb
+              - 03_models/01_base.ipynb
+              - 03_models/03_cnn_speed.ipynb
+              - 03_models/03_cnn_speed.ipynb
+              - 03_models/06_products.ipynb
+              - 03_models/19_shortlist.ipynb
+              - 03_models/20_clues.ipynb
+              - 03_models/07_linear.ipynb
+              - 03_models/08_estimators.ipynb
+              - 03_models/04_ecoc.ipynb
+              - 03_models/09_adapters.ipynb
+              - 03_models/17_ridge.ipynb
+              - 03_models/17_ridge.ipynb
+              - 03_models/06_products.ipynb
+              - 03_models/10_devices.ipynb
+              - 03_models/11_conventions.ipynb
+              - 03_models/12_encoder.ipynb
+              - 03_models/13_vector_store.ipynb
+              - 03_models/12_encoder.ipynb
+              - 03_models/14_tuning.ipynb
+              - 03_models/16_matching.ipynb
+              - 03_models/21_meanings.ipynb
+              - 03_models/15_transformer.ipynb
+              - 03_models/22_ensemble.ipynb
+              - 03_models/18_described.ipynb
+              - 03_models/23_advised.ipynb
+              - 03_models/09_adapters.ipynb
           - section: Measures
             contents:
-              - 05_measures/02_learned_measures.ipynb
-              - 05_measures/03_ecoc_measure.ipynb
-              - 05_measures/04_scoring.ipynb
+              - 04_measures/02_learned_measures.ipynb
+              - 04_measures/02_learned_measures.ipynb
+              - 04_measures/03_scoring.ipynb
           - section: Evaluation
             contents:
-              - 06_evaluation/03_decisions.ipynb
-              - 06_evaluation/04_summary.ipynb
-              - 06_evaluation/05_plots.ipynb
-              - 06_evaluation/06_report.ipynb
-              - 06_evaluation/07_evaluation.ipynb
-              - 06_evaluation/08_assessment.ipynb
+              - 08_estimators/02_decisions.ipynb
+              - 08_estimators/03_summary.ipynb
+              - 08_estimators/04_report.ipynb
+              - 08_estimators/04_report.ipynb
+              - 08_estimators/05_evaluation.ipynb
+              - 08_estimators/11_assessment.ipynb
           - section: The search
             contents:
-              - 07_search/02_queries.ipynb
-              - 07_search/04_sphere.ipynb
-              - 07_search/06_codes.ipynb
+              - 01_theory/07_queries.ipynb
+              - 01_theory/09_sphere.ipynb
+              - 01_theory/11_codes.ipynb
           - section: Guarantees
             contents:
-              - 08_guarantees/01_rows.ipynb
-              - 08_guarantees/02_mondrian.ipynb
-              - 08_guarantees/03_forced.ipynb
-              - 08_guarantees/04_sets.ipynb
-              - 08_guarantees/08_drift.ipynb
-              - 08_guarantees/10_risks.ipynb
-              - 08_guarantees/11_promises.ipynb
-              - 08_guarantees/12_certifying.ipynb
-              - 08_guarantees/14_registry.ipynb
-              - 08_guarantees/16_counts.ipynb
+              - 05_guarantees/01_rows.ipynb
+              - 05_guarantees/02_mondrian.ipynb
+              - 05_guarantees/03_sets.ipynb
+              - 05_guarantees/03_sets.ipynb
+              - 05_guarantees/11_drift.ipynb
+              - 05_guarantees/04_risks.ipynb
+              - 05_guarantees/05_promises.ipynb
+              - 05_guarantees/05_promises.ipynb
+              - 05_guarantees/10_registry.ipynb
+              - 05_guarantees/13_counts.ipynb
           - { section: The engine, contents: "09_engine/*.ipynb" }
           - { section: Saved models, contents: "10_store/*.ipynb" }
           - { section: The estimators, contents: "11_api/*.ipynb" }

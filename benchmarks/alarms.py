@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from conformal_text._guarantees.monitoring import first_alarm
+from conformal_text._theory.monitoring import first_alarm
 
 
 def _alarm(unit: str, limit: float, errors: Any, rng: np.random.Generator) -> float:

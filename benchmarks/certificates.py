@@ -15,7 +15,8 @@ from benchmarks.fitted import means
 from benchmarks.working import one_pile
 from conformal_text import Documents, LinearText, generate_documents
 from conformal_text._guarantees.piles import Doubts
-from conformal_text._project import pile_audit, pile_model
+from conformal_text._project import pile_audit
+from conformal_text._project import pile_model
 
 
 def _one(documents: Documents, labels: dict[str, str], seed: int, limit: float) -> dict[str, float]:

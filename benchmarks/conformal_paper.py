@@ -5,7 +5,7 @@ from typing import Any
 
 from benchmarks.corpora import corpus
 from benchmarks.measuring import alone
-from conformal_text._papers.reproduce_conformal import run_once
+from conformal_text._estimators.reproduce_conformal import run_once
 
 
 def _one(seed: int) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any
 from benchmarks.corpora import NAMES, corpus
 from benchmarks.fitted import asked, default, judge, label_figures
 from conformal_text import ConformalTextClassifier, MahalanobisMeasure, PowerMeasure
-from conformal_text._papers.reproduce_conformal import SIZE_LEVELS
+from conformal_text._estimators.reproduce_conformal import SIZE_LEVELS
 
 
 def one_run(name: str, seed: int) -> dict[str, Any]:

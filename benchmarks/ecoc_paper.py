@@ -4,7 +4,7 @@ parts of R20 and R90."""
 import tempfile
 from typing import Any
 
-from conformal_text._papers.reproduce import reproduce
+from conformal_text._estimators.reproduce import reproduce
 
 
 def run() -> Any:

@@ -11,7 +11,7 @@ from conformal_text._engine import deciding
 from conformal_text._engine.answers import Answers
 from conformal_text._engine.corpus import checked_corpus
 from conformal_text._engine.splitting import split
-from conformal_text._evaluation.criteria import forced_criteria
+from conformal_text._estimators.criteria import forced_criteria
 from conformal_text._guarantees.label_routing import LabelPromise
 from conformal_text._guarantees.recall import RecallPromise
 from conformal_text._guarantees.routing import DocumentPromise
@@ -35,7 +35,7 @@ def parts(name: str, seed: int) -> tuple[Documents, Documents]:
 
 
 def asked(classifier: ConformalTextClassifier, texts: list[str]) -> Answers:
-    return Answers(classifier.engine_, classifier.front_.read(texts))
+    return Answers(classifier.engine_, classifier.input_.read(texts))
 
 
 def document_figures(answers: Answers, labels: Any, max_error: float) -> dict[str, float]:

@@ -14,7 +14,7 @@ from benchmarks.measuring import alone, seconds
 
 
 def _step(folder: str, step: str) -> dict[str, float]:
-    from conformal_text._files.reading import Reader
+    from conformal_text._tables.reading import Reader
     from conformal_text._project.workflow import Workflow
 
     work = Workflow(f"{folder}/project")

@@ -17,8 +17,8 @@ from click.testing import CliRunner
 from benchmarks.corpora import catalogue
 from benchmarks.fitted import asked, label_figures
 from conformal_text import load
-from conformal_text._app.cli import commands
-from conformal_text._sheets.record import VERDICT
+from conformal_text._cli.cli import commands
+from conformal_text._review.sheet import VERDICT
 
 QUESTION = "--label-error 0.1 --min-recall 0.8 --audit 0.25"
 

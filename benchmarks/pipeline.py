@@ -64,7 +64,7 @@ from conformal_text import ConformalTextClassifier, load_reuters
 train = load_reuters(90)[0]
 ConformalTextClassifier(random_state=0).fit(train.texts, train.labels).save("model.ctm")
 """
-_COMMAND = "from conformal_text._app.cli import main; main()"
+_COMMAND = "from conformal_text._cli.cli import main; main()"
 
 
 def _predicting(checkout: str, folder: str) -> Callable[[], object]:

@@ -7,11 +7,11 @@ import numpy as np
 
 from benchmarks.fitted import parts
 from conformal_text import Documents, LinearText
-from conformal_text._evaluation.criteria import forced_criteria
+from conformal_text._estimators.criteria import forced_criteria
 from conformal_text._models.base import TrainingSet
-from conformal_text._search.likelihood import fit_likelihood
-from conformal_text._search.queries import barred_sizes
-from conformal_text._search.search import Search
+from conformal_text._theory.likelihood import fit_likelihood
+from conformal_text._theory.queries import barred_sizes
+from conformal_text._theory.search import Search
 
 
 def out_of_fold(model: Any, documents: Documents) -> tuple[Any, Any]:

@@ -29,7 +29,7 @@ def _hardware() -> str:
     # Imported here, since torch would count in the peak memory of every benchmark's processes.
     import torch
 
-    from conformal_text._models.eight_bit import has_integer_products
+    from conformal_text._models.encoder import has_integer_products
 
     info = Path("/proc/cpuinfo")
     lines = info.read_text().splitlines() if info.exists() else []

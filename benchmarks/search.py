@@ -12,7 +12,7 @@ from benchmarks.corpora import corpus
 from benchmarks.fitted import default, parts
 from benchmarks.measuring import alone, race
 from conformal_text import LabelSetPredictor, PowerMeasure
-from conformal_text._search.queries import Enumeration
+from conformal_text._theory.queries import Enumeration
 
 
 def _ours(known: Any, labels: Any) -> LabelSetPredictor:

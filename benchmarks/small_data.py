@@ -30,7 +30,7 @@ def splits(n: int) -> Iterator[tuple[int, Documents, Documents]]:
 def _mapie(
     classifier: ConformalTextClassifier, known: Documents, test: Documents, limit: float
 ) -> dict[str, float]:
-    unseen = known[~classifier.front_.read(known.texts).trained_on(None)]
+    unseen = known[~classifier.input_.read(known.texts).trained_on(None)]
     unseen = unseen[np.array([bool(row) for row in unseen.labels])]
     coding = classifier.engine_.space.coding
     peer = MultiLabelClassificationController(lambda p: p, "precision", "ltt", 1 - limit, 0.9)
@@ -45,7 +45,7 @@ def _mapie(
 def _mapie_by_label(
     classifier: ConformalTextClassifier, known: Documents, test: Documents, limit: float
 ) -> dict[str, float]:
-    unseen = known[~classifier.front_.read(known.texts).trained_on(None)]
+    unseen = known[~classifier.input_.read(known.texts).trained_on(None)]
     coding, new = classifier.engine_.space.coding, classifier.predict_proba(test.texts)
     peer = BinaryClassificationController(
         lambda p: np.hstack([1 - p, p]),

@@ -9,7 +9,7 @@ from benchmarks.measuring import alone, seconds
 
 
 def _predict(folder: str) -> dict[str, float]:
-    from conformal_text._app.cli import commands
+    from conformal_text._cli.cli import commands
 
     arguments = ["predict", f"{folder}/model.ctm", f"{folder}/in.csv", "-o", f"{folder}/out.jsonl"]
     time = seconds(lambda: commands(arguments, standalone_mode=False))

@@ -13,7 +13,7 @@ from cleanlab.multilabel_classification.rank import get_label_quality_scores
 from benchmarks.corpora import pool
 from benchmarks.fitted import means
 from conformal_text import LinearText
-from conformal_text._api.label_errors import suspect_rows
+from conformal_text._estimators.label_errors import suspect_rows
 from conformal_text._engine.answers import Answers
 from conformal_text._engine.corpus import checked_corpus
 from conformal_text._engine.engine import EngineSettings
@@ -54,7 +54,7 @@ def _one(seed: int) -> dict[str, float]:
         trained = recipe.learn(corpus, one.training, rng)
         parts.append(judged(trained, corpus, one.calibration))
         chances[one.calibration] = Answers(
-            trained.engine, trained.front.read(corpus.texts_at(one.calibration))
+            trained.engine, trained.inputs.read(corpus.texts_at(one.calibration))
         ).scorer.chances.values
     ranked = {
         "ours": suspect_rows(

@@ -8,19 +8,19 @@ __doc__ = "Multi-label text classification with honest error guarantees."
 # Names are imported on first use, so that importing the package loads neither torch nor numba.
 _HOMES = {
     "Advised": "_models.advised",
-    "Assessment": "_evaluation.assessment",
-    "ConformalTextClassifier": "_api.classifier",
+    "Assessment": "_estimators.assessment",
+    "ConformalTextClassifier": "_estimators.classifier",
     "ConformalWarning": "_base.checks",
     "DescribedText": "_models.described",
     "Documents": "_text.documents",
     "DriftReport": "_guarantees.drift",
     "ECOCClassifier": "_models.ecoc",
-    "ECOCMeasure": "_measures.ecoc_measure",
+    "ECOCMeasure": "_measures.learned_measures",
     "Ensemble": "_models.ensemble",
-    "Evaluation": "_evaluation.evaluation",
-    "ForcedPrediction": "_guarantees.forced",
+    "Evaluation": "_estimators.evaluation",
+    "ForcedPrediction": "_guarantees.sets",
     "LabelRouting": "_guarantees.label_routing",
-    "LabelSetPredictor": "_api.predictor",
+    "LabelSetPredictor": "_estimators.predictor",
     "LikelihoodMeasure": "_measures.learned_measures",
     "LinearText": "_models.linear",
     "MahalanobisMeasure": "_measures.learned_measures",
@@ -34,33 +34,33 @@ _HOMES = {
     "TextCNN": "_models.cnn",
     "TransformerText": "_models.transformer",
     "Triage": "_guarantees.triage",
-    "assess": "_api.assessing",
-    "find_label_errors": "_api.label_errors",
+    "assess": "_estimators.assessing",
+    "find_label_errors": "_estimators.label_errors",
     "generate_documents": "_text.documents",
-    "load": "_api.loading",
+    "load": "_estimators.predictor",
     "load_reuters": "_text.reuters",
-    "read_documents": "_files.reading",
-    "with_answers": "_text.answered",
+    "read_documents": "_tables.reading",
+    "with_answers": "_text.label_cells",
 }
 __all__ = list(_HOMES)
 
 if TYPE_CHECKING:
-    from ._api.assessing import assess as assess
-    from ._api.classifier import ConformalTextClassifier as ConformalTextClassifier
-    from ._api.label_errors import find_label_errors as find_label_errors
-    from ._api.loading import load as load
-    from ._api.predictor import LabelSetPredictor as LabelSetPredictor
+    from ._estimators.assessing import assess as assess
+    from ._estimators.classifier import ConformalTextClassifier as ConformalTextClassifier
+    from ._estimators.label_errors import find_label_errors as find_label_errors
+    from ._estimators.predictor import load as load
+    from ._estimators.predictor import LabelSetPredictor as LabelSetPredictor
     from ._base.checks import ConformalWarning as ConformalWarning
-    from ._evaluation.assessment import Assessment as Assessment
-    from ._evaluation.evaluation import Evaluation as Evaluation
-    from ._files.reading import read_documents as read_documents
+    from ._estimators.assessment import Assessment as Assessment
+    from ._estimators.evaluation import Evaluation as Evaluation
+    from ._tables.reading import read_documents as read_documents
     from ._guarantees.drift import DriftReport as DriftReport
-    from ._guarantees.forced import ForcedPrediction as ForcedPrediction
+    from ._guarantees.sets import ForcedPrediction as ForcedPrediction
     from ._guarantees.label_routing import LabelRouting as LabelRouting
     from ._guarantees.routing import Routing as Routing
     from ._guarantees.sets import PredictionSets as PredictionSets
     from ._guarantees.triage import Triage as Triage
-    from ._measures.ecoc_measure import ECOCMeasure as ECOCMeasure
+    from ._measures.learned_measures import ECOCMeasure as ECOCMeasure
     from ._measures.learned_measures import LikelihoodMeasure as LikelihoodMeasure
     from ._measures.learned_measures import MahalanobisMeasure as MahalanobisMeasure
     from ._measures.measures import Measure as Measure
@@ -75,7 +75,7 @@ if TYPE_CHECKING:
     from ._project.project import Project as Project
     from ._project.project import ReviewBatch as ReviewBatch
     from ._project.status import ProjectStatus as ProjectStatus
-    from ._text.answered import with_answers as with_answers
+    from ._text.label_cells import with_answers as with_answers
     from ._text.documents import Documents as Documents
     from ._text.documents import generate_documents as generate_documents
     from ._text.reuters import load_reuters as load_reuters

@@ -16,8 +16,8 @@ import pandas as pd
 from click.testing import CliRunner
 
 import conformal_text as ct
-from conformal_text._app.cli import commands
-from conformal_text._sheets.record import VERDICT
+from conformal_text._cli.cli import commands
+from conformal_text._review.sheet import VERDICT
 
 OLD, NEW = ct.generate_documents(700), ct.generate_documents(1500, random_state=1)
 TRUTH = {f"n{i}": labels for i, labels in enumerate(NEW.labels)}

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from conformal_text import ConformalTextClassifier, generate_documents
-from conformal_text._app.cli import commands
+from conformal_text._cli.cli import commands
 
 ROOT = Path(__file__).parent.parent
 PROGRAM = str(Path(sys.executable).with_name("conformal-text"))

@@ -82,7 +82,7 @@ def test_json_lines_in_parquet_out_and_a_bad_partition(desk, client, classifier)
 
 def test_a_passing_error_is_retried_and_the_output_folder_stays_itself(desk, client):
     def fail_once():
-        from conformal_text._app import cluster
+        from conformal_text._cli import cluster
 
         write = cluster.write_answers
 

@@ -161,7 +161,7 @@ def test_use_and_a_count(train):
     assert (engine.n_training, engine.n_calibration) == (230, 70)
     use = ["calibrate"] * 40 + ["train"] * 160 + [None] * 100
     classifier = ConformalTextClassifier().fit(texts, labels, use=use)
-    trained = classifier.front_.read(texts).trained_on(None)
+    trained = classifier.input_.read(texts).trained_on(None)
     assert [trained[:40].sum(), trained[40:200].sum(), trained[200:].sum()] == [0, 160, 70]
     for options, given, message in [
         ({"calibration_size": 300}, None, "smaller count"),

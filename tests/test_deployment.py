@@ -13,7 +13,7 @@ from conftest import PROGRAM, ROOT
 
 HASH = """
 import numpy as np
-from conformal_text._search.codes import _parity_words
+from conformal_text._theory.codes import _parity_words
 masks, words = np.ones((1, 1), np.uint64), np.zeros((1, 1), np.uint64)
 _parity_words(2, masks, np.ones((1, 1), bool), np.zeros(1, int), words)
 print(words)"""

@@ -18,7 +18,7 @@ from test_review import reviewed
 from test_structure import main_path
 
 from conformal_text import generate_documents
-from conformal_text._app.cli import commands
+from conformal_text._cli.cli import commands
 from scripts import notebooks, readme
 
 pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")

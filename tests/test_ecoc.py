@@ -8,7 +8,7 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from conformal_text import ConformalTextClassifier, ECOCClassifier, ECOCMeasure, LabelSetPredictor
-from conformal_text._papers.reproduce_ecoc import draw_points
+from conformal_text._estimators.reproduce_ecoc import draw_points
 
 X, Y = draw_points("grid", 270, np.random.default_rng(0))
 

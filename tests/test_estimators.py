@@ -76,7 +76,7 @@ def test_the_cnn_leaves_torch_as_it_found_it(train):
 
 def test_imports_are_lazy():
     program = (
-        "import sys, conformal_text, conformal_text._app.cli\n"
+        "import sys, conformal_text, conformal_text._cli.cli\n"
         "assert not {'torch', 'numba', 'numpy'} & set(sys.modules)\n"
         "from conformal_text import ConformalTextClassifier, load, read_documents\n"
         "assert not {'torch', 'matplotlib', 'nltk', 'nbdev', 'fastcore'} & set(sys.modules)"

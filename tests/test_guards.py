@@ -6,9 +6,10 @@ import test_headlines as guards
 from benchmarks import few_examples, fitted
 from benchmarks.corpora import descriptions
 from conformal_text import DriftReport, ECOCClassifier, Ensemble, LinearText, TextCNN
-from conformal_text._guarantees.certifying import Certifier
+from conformal_text._guarantees.promises import Certifier
 from conformal_text._models.clues import Mentions
-from conformal_text._project import pile_audit, pile_model
+from conformal_text._project import pile_audit
+from conformal_text._project import pile_model
 
 pytestmark = [
     pytest.mark.slow,

@@ -21,8 +21,8 @@ from benchmarks import (
     unopened,
 )
 from conformal_text import ConformalTextClassifier, Ensemble, LinearText, TransformerText
-from conformal_text._papers.reproduce_conformal import run_once
-from conformal_text._papers.reproduce_ecoc import run_points
+from conformal_text._estimators.reproduce_conformal import run_once
+from conformal_text._estimators.reproduce_ecoc import run_points
 
 pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
 

@@ -12,7 +12,7 @@ import pytest
 from conftest import ROOT
 
 import conformal_text
-from conformal_text._app.cli import commands
+from conformal_text._cli.cli import commands
 from scripts.public import is_public
 
 

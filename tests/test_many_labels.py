@@ -76,7 +76,7 @@ def big():
 
 def test_the_guarantees_hold_on_shortlists(big):
     new, parents = catalogue(2000, 1), dict(zip(TREE.label, TREE.parent, strict=True))
-    assert big.front_.read(new.texts[:1]).outputs.values.shape == (1, 100)
+    assert big.input_.read(new.texts[:1]).outputs.values.shape == (1, 100)
     found = big.evaluate(new.texts, new.labels, 0.4, max_error=0.05)
     by_label = found.label_routing.iloc[0]
     assert by_label.applied > 0.6 and by_label.error < 0.055 and found["ndcg@5"] > 0.85

@@ -70,7 +70,7 @@ def test_a_thread_column_keeps_unlike_messages_together():
         missed[name] = np.mean(classifier.p_values(fresh.texts, fresh.labels) <= 0.05)
     assert missed["with"] < 0.08 < 0.12 < missed["without"]
     with pytest.raises(ValueError, match="trained on all of these"):
-        trained = np.flatnonzero(classifier.front_.read(texts).trained_on(None))
+        trained = np.flatnonzero(classifier.input_.read(texts).trained_on(None))
         classifier.calibrate(fresh.texts[:50], fresh.labels[:50], threads=threads[trained[:50]])
 
 
@@ -78,7 +78,7 @@ def test_a_thread_column_keeps_unlike_messages_together():
 def test_training_texts_never_make_a_promise_bolder(n_copies):
     known, later, fresh = tickets(600, 0), tickets(400, 1), tickets(1000, 2)
     classifier = fitted(known)
-    seen = known[classifier.front_.read(known.texts).trained_on(None)]
+    seen = known[classifier.input_.read(known.texts).trained_on(None)]
     honest = classifier.calibrate(later.texts, later.labels).p_values(fresh.texts, fresh.labels)
     copies = [f"FW: {text} thanks" for text in seen.texts[:n_copies]]
     classifier.calibrate(later.texts + copies, later.labels + seen.labels[:n_copies])
@@ -103,7 +103,7 @@ def test_a_file_of_templates_only_promises_nothing():
 def test_evaluate_counts_copies_apart():
     known, fresh = tickets(600, 0), tickets(300, 1)
     classifier = fitted(known)
-    seen = known[classifier.front_.read(known.texts).trained_on(None)]
+    seen = known[classifier.input_.read(known.texts).trained_on(None)]
     alone, mixed = (
         classifier.evaluate(d.texts + fresh.texts, d.labels + fresh.labels)
         for d in (seen[:0], seen)

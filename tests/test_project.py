@@ -15,7 +15,7 @@ from test_review import opened, reviewed
 from benchmarks.working import finished, work_through
 from conformal_text import ConformalWarning, LinearText, Project, generate_documents, load
 from conformal_text._project.desk import Desk
-from conformal_text._sheets.record import VERDICT
+from conformal_text._review.sheet import VERDICT
 
 pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
 LABELS = sorted(set().union(*generate_documents(200).labels))
@@ -285,7 +285,7 @@ def test_a_document_is_found_in_either_case(tmp_path):
 
 
 def test_status_loads_no_heavy_library(project):
-    code = "import sys; from conformal_text._app.cli import commands\n"
+    code = "import sys; from conformal_text._cli.cli import commands\n"
     code += f"commands(['project', 'status', {str(project.folder)!r}], standalone_mode=False)\n"
     code += "assert not {'numpy', 'pandas', 'sklearn', 'numba', 'torch'} & set(sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)

@@ -13,7 +13,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from conformal_text import LinearText, Project
 from conformal_text._project.desk import CodebookChanged, Desk
-from conformal_text._sheets.record import VERDICT
+from conformal_text._review.sheet import VERDICT
 
 pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
 NAMES = ["a", "b", "c d", "=e", "f, g", "h"]

@@ -14,7 +14,7 @@ import pytest
 import xlsxwriter
 
 from conformal_text import ConformalWarning, Documents, read_documents
-from conformal_text._labels.label_cells import format_labels, parse_labels
+from conformal_text._text.label_cells import format_labels, parse_labels
 
 CLEAN = Documents(
     ['Café, "late"; again', "two\nlines – 5 €", "", "=1+1", "NA"],

@@ -7,7 +7,7 @@ import pytest
 from conftest import unavailable
 
 from conformal_text import ConformalTextClassifier, ECOCClassifier, LinearText, load_reuters
-from conformal_text._papers.reproduce_conformal import run_once
+from conformal_text._estimators.reproduce_conformal import run_once
 
 
 def reuters(n_labels):

@@ -22,8 +22,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from conformal_text import ConformalTextClassifier, Measure, load
-from conformal_text._store import saving
-from conformal_text._store.schema import KINDS, kind_of
+from conformal_text._engine import saving
+from conformal_text._engine.schema import KINDS, kind_of
 from scripts.make_fixtures import answers, as_read_by, fitted, kinds, tiny_encoder
 
 pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
@@ -113,7 +113,7 @@ def test_the_schema_leaves_out_nothing_that_is_learned(tmp_path):
             return [check(getattr(value, key, None)) for key in stored]
 
     for _, model in fitted(tiny_encoder(tmp_path)):
-        check([model.front_, model.engine_])
+        check([model.input_, model.engine_])
 
 
 def test_a_new_process_gives_identical_answers(desk, classifier):

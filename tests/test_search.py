@@ -15,9 +15,9 @@ from conformal_text import (
     Measure,
     PowerMeasure,
 )
-from conformal_text._search import search
-from conformal_text._search.codes import random_code
-from conformal_text._search.queries import Enumeration
+from conformal_text._theory import search
+from conformal_text._theory.codes import random_code
+from conformal_text._theory.queries import Enumeration
 
 pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
 
@@ -131,7 +131,7 @@ def test_a_small_budget_errs_on_the_safe_side(name):
     for seed in range(12):
         predictor, _, new, _ = random_case(name, seed)
         search = predictor.measure_.searcher(
-            predictor.front_.read(new).outputs, predictor.engine_.space.barred
+            predictor.input_.read(new).outputs, predictor.engine_.space.barred
         )
         plain = Enumeration(search.of, len(new), predictor.engine_.space.barred)
         limits = np.repeat(plain.best(20)[0][:, -1:], search.n_labels + 1, axis=1)

@@ -11,7 +11,7 @@ from conftest import ROOT, rows_of, run
 from test_review import opened, reviewed
 
 from conformal_text import ConformalWarning, generate_documents, read_documents
-from conformal_text._sheets.record import VERDICT
+from conformal_text._review.sheet import VERDICT
 
 pytestmark = [
     pytest.mark.usefixtures("desk"),

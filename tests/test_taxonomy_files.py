@@ -2,7 +2,7 @@
 
 import pytest
 
-from conformal_text._files.taxonomies import read_taxonomy
+from conformal_text._tables.taxonomies import read_taxonomy
 
 BY_NAME = {"Late": "Buses", "Early": "Buses", "Fares": "Money"}
 BY_ID = {"11": "1", "12": "1", "21": "2"}
