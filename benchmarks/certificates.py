@@ -15,16 +15,15 @@ from benchmarks.fitted import means
 from benchmarks.working import one_pile
 from conformal_text import Documents, LinearText, generate_documents
 from conformal_text._guarantees.piles import Doubts
-from conformal_text._project import pile_audit
-from conformal_text._project import pile_model
+from conformal_text._project import pile_audit, pile_plan
 
 
 def _one(documents: Documents, labels: dict[str, str], seed: int, limit: float) -> dict[str, float]:
     if seed % 2 == 0:
         return one_pile(documents, labels, LinearText(), seed, limit)
-    hasty = Doubts(*(factor / 3 for factor in pile_model._CAUTION))
+    hasty = Doubts(*(factor / 3 for factor in pile_plan._CAUTION))
     with (
-        patch.object(pile_model, "_CAUTION", hasty),
+        patch.object(pile_plan, "_CAUTION", hasty),
         patch.multiple(pile_audit, _PATIENCE=0.5, _SLACK=0),
     ):
         return one_pile(documents, labels, LinearText(), seed, limit)

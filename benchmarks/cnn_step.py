@@ -14,8 +14,8 @@ from torch import nn
 
 from benchmarks.fitted import parts
 from benchmarks.measuring import alone, race
-from conformal_text._text.label_sets import LabelCoding
 from conformal_text._models.cnn import Network, Trainer
+from conformal_text._text.label_sets import LabelCoding
 from conformal_text._text.vocabulary import Vocabulary
 
 STEPS = {

@@ -14,15 +14,16 @@ from benchmarks.measuring import alone, seconds
 
 
 def _step(folder: str, step: str) -> dict[str, float]:
-    from conformal_text._tables.reading import Reader
+    from conformal_text._project.adding import AddOptions
     from conformal_text._project.workflow import Workflow
+    from conformal_text._tables.reading import Reader
 
     work = Workflow(f"{folder}/project")
     if step == "next":
-        model = work.policy.model(work.policy.usable_round())
+        model = work.mode._model(work.mode._usable())
         model.predict(["a first text, which loads the compiled kernels"])
     steps = {
-        "add": lambda: work.add_file(f"{folder}/in.csv", Reader(), False, False, None),
+        "add": lambda: work.add_file(f"{folder}/in.csv", Reader(), False, AddOptions()),
         "status": work.status,
         "next": lambda: work.next(20),
         "export": lambda: work.export(f"{folder}/out.csv", None),

@@ -11,7 +11,7 @@ from benchmarks.corpora import corpus, descriptions, pool
 from benchmarks.fitted import means
 from benchmarks.working import one_pile
 from conformal_text import DescribedText, LinearText
-from conformal_text._project import pile_model
+from conformal_text._project import pile_plan
 
 CASES = [
     ("R20", LinearText, 0.05),
@@ -35,7 +35,7 @@ def run() -> Any:
     found = []
     for name, model, limit in CASES:
         runs = [one_run(name, model, limit, seed) for seed in range(10)]
-        with patch.object(pile_model, "_hardest", _by_chance):
+        with patch.object(pile_plan, "_hardest", _by_chance):
             at_random = one_run(name, model, limit, 0)
         found.append(
             means(runs)

@@ -21,19 +21,19 @@ from benchmarks.corpora import corpus, descriptions, pool, taxonomy_path
 from benchmarks.measuring import seconds
 from benchmarks.serving import TOKEN, Client, served
 from conformal_text import DescribedText, LinearText, Project
-from conformal_text._project.desk import Desk
+from conformal_text._project.review_queue import ReviewQueue
 
 NAME = "NLU++ banking"
 
 
-def _typed(desk: Desk, name: str) -> int:
+def _typed(desk: ReviewQueue, name: str) -> int:
     """Letters, arrow keys and Enter."""
     found = ([x["name"] for x in desk.search(name[:n], 8)] for n in range(1, len(name) + 1))
     return 1 + min(n + names.index(name) for n, names in enumerate(found, 1) if name in names)
 
 
-def _keys(desk: Desk, id: str, true: list[str]) -> int:
-    card = desk.card(desk.ledger.find(id))
+def _keys(desk: ReviewQueue, id: str, true: list[str]) -> int:
+    card = desk.card(desk.store.documents.find(id))
     ticked = {label["name"] for label in card["ticked"]}
     shown = [label["name"] for label in card["ticked"] + card["others"]][:9]
     changes = ticked ^ set(true) if true else ()
@@ -47,7 +47,7 @@ def keys(model: Any, pile: bool) -> dict[str, float]:
         if not pile:
             project.add(corpus(NAME)[0].texts, labels=corpus(NAME)[0].labels)
         project.add(documents.texts, range(len(documents)))
-        desk = Desk(project._work)
+        desk = ReviewQueue(project._work)
         while batch := project.next(20):
             verdicts = [documents.labels[int(id)] for id in batch.ids]
             counts += [_keys(desk, *pair) for pair in zip(batch.ids, verdicts, strict=True)]
@@ -89,7 +89,7 @@ def _waits() -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         project = Project.create(folder, descriptions(NAME), pile=True, model=LinearText())
         project.add(pool(NAME).texts, range(len(pool(NAME))))
-        numbers = project._work.ledger.book.numbers
+        numbers = project._work.store.book.numbers
         truth = [[numbers[name] for name in row] for row in pool(NAME).labels]
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         with served(folder, server="review") as (_, port), ThreadPoolExecutor(7) as others:
@@ -114,7 +114,7 @@ def _search() -> dict[str, float]:
     rng, times = np.random.default_rng(0), []
     with tempfile.TemporaryDirectory() as folder:
         project = Project.create(folder, taxonomy_path("subjects"), model=LinearText())
-        names = [entry.description for entry in project._work.ledger.book.entries.values()]
+        names = [entry.description for entry in project._work.store.book.entries.values()]
         with served(folder, server="review") as (_, port):
             client = Client.of_review(port)
             for k, row in enumerate(rng.integers(len(names), size=500)):

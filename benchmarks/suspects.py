@@ -13,12 +13,12 @@ from cleanlab.multilabel_classification.rank import get_label_quality_scores
 from benchmarks.corpora import pool
 from benchmarks.fitted import means
 from conformal_text import LinearText
-from conformal_text._estimators.label_errors import suspect_rows
 from conformal_text._engine.answers import Answers
 from conformal_text._engine.corpus import checked_corpus
 from conformal_text._engine.engine import EngineSettings
 from conformal_text._engine.splitting import fold_splits
 from conformal_text._engine.training import Recipe, judged
+from conformal_text._estimators.label_errors import suspect_rows
 from conformal_text._guarantees.rows import joined
 
 

@@ -18,6 +18,7 @@ _HOMES = {
     "ECOCMeasure": "_measures.learned_measures",
     "Ensemble": "_models.ensemble",
     "Evaluation": "_estimators.evaluation",
+    "FileLayout": "_text.documents",
     "ForcedPrediction": "_guarantees.sets",
     "LabelRouting": "_guarantees.label_routing",
     "LabelSetPredictor": "_estimators.predictor",
@@ -39,25 +40,24 @@ _HOMES = {
     "generate_documents": "_text.documents",
     "load": "_estimators.predictor",
     "load_reuters": "_text.reuters",
-    "read_documents": "_tables.reading",
+    "read_documents": "_review.labelled_files",
     "with_answers": "_text.label_cells",
 }
 __all__ = list(_HOMES)
 
 if TYPE_CHECKING:
-    from ._estimators.assessing import assess as assess
-    from ._estimators.classifier import ConformalTextClassifier as ConformalTextClassifier
-    from ._estimators.label_errors import find_label_errors as find_label_errors
-    from ._estimators.predictor import load as load
-    from ._estimators.predictor import LabelSetPredictor as LabelSetPredictor
     from ._base.checks import ConformalWarning as ConformalWarning
+    from ._estimators.assessing import assess as assess
     from ._estimators.assessment import Assessment as Assessment
+    from ._estimators.classifier import ConformalTextClassifier as ConformalTextClassifier
     from ._estimators.evaluation import Evaluation as Evaluation
-    from ._tables.reading import read_documents as read_documents
+    from ._estimators.label_errors import find_label_errors as find_label_errors
+    from ._estimators.predictor import LabelSetPredictor as LabelSetPredictor
+    from ._estimators.predictor import load as load
     from ._guarantees.drift import DriftReport as DriftReport
-    from ._guarantees.sets import ForcedPrediction as ForcedPrediction
     from ._guarantees.label_routing import LabelRouting as LabelRouting
     from ._guarantees.routing import Routing as Routing
+    from ._guarantees.sets import ForcedPrediction as ForcedPrediction
     from ._guarantees.sets import PredictionSets as PredictionSets
     from ._guarantees.triage import Triage as Triage
     from ._measures.learned_measures import ECOCMeasure as ECOCMeasure
@@ -75,9 +75,11 @@ if TYPE_CHECKING:
     from ._project.project import Project as Project
     from ._project.project import ReviewBatch as ReviewBatch
     from ._project.status import ProjectStatus as ProjectStatus
-    from ._text.label_cells import with_answers as with_answers
+    from ._review.labelled_files import read_documents as read_documents
     from ._text.documents import Documents as Documents
+    from ._text.documents import FileLayout as FileLayout
     from ._text.documents import generate_documents as generate_documents
+    from ._text.label_cells import with_answers as with_answers
     from ._text.reuters import load_reuters as load_reuters
 
 

@@ -21,9 +21,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 import conformal_text as ct
+from conformal_text._engine.saving import VERSION
 from conformal_text._project import database
 from conformal_text._review.sheet import VERDICT
-from conformal_text._engine.saving import VERSION
 from scripts.own_model import OwnWords
 
 MODELS = Path(__file__).resolve().parent.parent / "tests/models"

@@ -1,9 +1,10 @@
 """Which members of the public classes are public themselves."""
 
-# The package's own layers call these on models and measures. They may change in any release.
+# The package's own layers call these on models, measures and layouts. They may change in any release.
 HOOKS = {
     *("learn", "outputs", "learn_bits", "bit_margins", "label_margins"),
     *("searcher", "check_feasible", "n_columns", "marginals"),
+    *("columns_in_words", "rows_in_words"),
 }
 
 

@@ -84,13 +84,13 @@ def test_a_passing_error_is_retried_and_the_output_folder_stays_itself(desk, cli
     def fail_once():
         from conformal_text._cli import cluster
 
-        write = cluster.write_answers
+        write = cluster.write_table
 
         def failing(*_):
-            cluster.write_answers = write
+            cluster.write_table = write
             raise OSError("a passing fault")
 
-        cluster.write_answers = failing
+        cluster.write_table = failing
 
     client.run(fail_once)
     for folder in ("parts", "out"):

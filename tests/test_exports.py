@@ -104,7 +104,7 @@ READABLE = {
     ),
     "objects.jsonl": (
         lines(lambda t, row: {"text": t, "tags": [{"name": n} for n in row]}),
-        {"labels": "tags.name"},
+        {},
     ),
     "studio.jsonl": (STUDIO, {"text": "data.text", "labels": "annotations.result.value.choices"}),
     "choices.csv": (cells(lambda row: [json.dumps({"choices": row}) if row[1:] else row[0]]), {}),
@@ -150,7 +150,7 @@ def test_exports_read_like_a_clean_file(tmp_path, name):
         ),
         ("a.csv", 'text,labels\nx,"[1, 0]"\ny,\nz,"[1, 1]"\n', "0s and 1s"),
         ("a.jsonl", STUDIO, r"text=.*'data\.text'"),
-        ("a.jsonl", READABLE["objects.jsonl"][0], "add its key"),
+        ("a.jsonl", READABLE["objects.jsonl"][0].replace('"name"', '"of"'), "add its key"),
         ("a.txt", "1\ta\tsome words\n2\tb\tmore words\n", "header=False"),
         ("a.zip", zipped(a_csv=PLAIN, b_txt="x"), "zip archive of 'a.csv', 'b.txt'"),
     ],

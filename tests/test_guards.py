@@ -8,8 +8,7 @@ from benchmarks.corpora import descriptions
 from conformal_text import DriftReport, ECOCClassifier, Ensemble, LinearText, TextCNN
 from conformal_text._guarantees.promises import Certifier
 from conformal_text._models.clues import Mentions
-from conformal_text._project import pile_audit
-from conformal_text._project import pile_model
+from conformal_text._project import pile_audit, pile_plan
 
 pytestmark = [
     pytest.mark.slow,
@@ -29,7 +28,7 @@ BREAKS = {
         lambda *given: STANDING(*given)._replace(passed=True),
     ),
     "documents are picked by chance": (
-        pile_model,
+        pile_plan,
         "_hardest",
         lambda found, size: list(range(min(size, len(found.order)))),
     ),

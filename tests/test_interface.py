@@ -1,4 +1,4 @@
-"""Programs depend on these names, signatures and flags. Lines may be added, never changed.
+"""Programs depend on these names, signatures and flags. They are what the docs show.
 
 A signature that gains keyword-only arguments, or a flag that gains choices, gets a new line in
 interface.txt. Its older lines stay, and must still be honoured.
@@ -38,7 +38,7 @@ def examples():
             yield (estimator := conformal_text.load(path))
             yield getattr(estimator, "model_", None)
     fitted = conformal_text.ConformalTextClassifier().fit(documents.texts, documents.labels)
-    yield from (fitted, fitted.model_, fitted.measure_, fitted.predictor_)
+    yield from (fitted, fitted.model_, fitted.measure_)
     for question in ("predict_sets", "predict_forced", "route", "route_labels", "triage"):
         yield getattr(fitted, question)(documents.texts)
     yield fitted.evaluate(documents.texts, documents.labels)
@@ -60,7 +60,9 @@ def interface():
                 yield f"{name}.{attribute}{arguments}"
     for thing in examples():
         if type(thing).__name__ in conformal_text.__all__:
-            yield from (f"{type(thing).__name__}.{name}" for name in vars(thing) if is_public(name))
+            account = inspect.getdoc(type(thing))
+            shown = (name for name in vars(thing) if is_public(name) and f"`{name}`" in account)
+            yield from (f"{type(thing).__name__}.{name}" for name in shown)
     for name, command in every_command().items():
         for parameter in command.params:
             default = parameter.to_info_dict()["default"]

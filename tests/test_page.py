@@ -16,7 +16,7 @@ from playwright.sync_api import expect
 from benchmarks.fitted import table_figures
 from benchmarks.serving import TOKEN, Client, served
 from conformal_text import LinearText, Project, generate_documents
-from conformal_text._project import desk
+from conformal_text._project import review_queue
 from conformal_text._project.workflow import Workflow
 
 expect.set_options(timeout=90_000)
@@ -153,7 +153,7 @@ def test_two_reviewers_with_undo_skip_a_note_and_a_correction(browser, pile):
         second.keyboard.press("Enter"), second.keyboard.press("Enter"), saved(second, seen[0])
         second.click("nav >> text=Overview")
         expect(second.locator("#disagreements")).to_contain_text("second reviewer: login; refund")
-    assert Workflow(pile.folder).ledger.find(seen[0])["note"] == "1 more"
+    assert Workflow(pile.folder).store.documents.find(seen[0]).verdict.note == "1 more"
 
 
 def test_a_reload_and_a_restart_lose_nothing(browser, pile):
@@ -235,8 +235,8 @@ def test_an_old_tab_saves_under_no_other_codebook_or_project(browser, pile):
 
 def test_an_abandoned_document_comes_back(pile, monkeypatch):
     pile.next(1)
-    table = desk.Desk(Workflow(pile.folder))
-    monkeypatch.setattr(desk, "LEASE", 0.5)
+    table = review_queue.ReviewQueue(Workflow(pile.folder))
+    monkeypatch.setattr(review_queue, "LEASE", 0.5)
     left = table.next("one tab")["id"]
     assert table.next("another")["id"] != left
     time.sleep(0.6)
@@ -251,7 +251,7 @@ def test_no_route_gives_away_the_answer_of_an_audit(tmp_path):
     project.add(known.texts, labels=known.labels), project.add(DOCUMENTS.texts, DOCUMENTS.ids)
     batch = project.next(400)
     audit, doubtful = (batch.ids[batch.audits.index(kind)] for kind in (True, False))
-    assert Workflow(tmp_path).ledger.find(audit)["proposed"] != "[]"
+    assert Workflow(tmp_path).store.documents.find(audit).decision.proposed
     with reviewing(tmp_path) as (_, port):
 
         def shown(id):
@@ -267,7 +267,7 @@ def test_no_route_gives_away_the_answer_of_an_audit(tmp_path):
 def test_other_hosts_other_origins_and_the_token(pile):
     def status(port, path="/api/project", body=None, token=TOKEN, **headers):
         client = Client(port, token)
-        client.headers["X-Project"] = pile._work.ledger.name
+        client.headers["X-Project"] = pile._work.store.name
         client.headers |= {name.replace("_", "-"): value for name, value in headers.items()}
         return client.ask(body, path)[0]
 

@@ -10,9 +10,10 @@ from conftest import rows_of, run, write_csv
 
 from benchmarks.working import finished, work_through
 from conformal_text import LinearText, Project, generate_documents
-from conformal_text._guarantees.piles import Bet, Doubts, run_audit
-from conformal_text._project import pile_model
-from conformal_text._project.desk import Desk
+from conformal_text._guarantees.bets import Bet
+from conformal_text._guarantees.piles import Doubts, run_audit
+from conformal_text._project import pile_plan
+from conformal_text._project.review_queue import ReviewQueue
 from conformal_text._project.workflow import reviewer
 
 pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
@@ -30,7 +31,7 @@ def pile(tmp_path):
 
 def attempts(project):
     with sqlite3.connect(project.folder / "project.db") as database:
-        rows = database.execute("select facts from rounds where kind = 'attempt'").fetchall()
+        rows = database.execute("select fields from rounds where kind = 'attempt'").fetchall()
     return [json.loads(facts) for (facts,) in rows]
 
 
@@ -112,7 +113,7 @@ def test_sheets_that_are_all_out_at_once_share_no_document(pile, tmp_path):
 def test_a_verdict_that_is_taken_back_is_asked_for_again(pile):
     first = pile.next(20).ids[0]
     work_through(pile, TRUTH)
-    Desk(pile._work).undo(first, reviewer(None), "seat")
+    ReviewQueue(pile._work).undo(first, reviewer(None), "seat")
     assert not pile.status().done and pile.next(5).ids == [first]
 
 
@@ -128,8 +129,8 @@ def test_the_certificate_says_which_rows_a_late_label_leaves_out(pile):
 
 
 def test_a_hasty_audit_fails_and_the_next_gets_less_of_the_risk(pile, monkeypatch):
-    monkeypatch.setattr(pile_model, "_CAUTION", Doubts(0.05, 0.05, 0.05))
-    monkeypatch.setattr(pile_model, "_AFTER_FAILURE", 20)
+    monkeypatch.setattr(pile_plan, "_CAUTION", Doubts(0.05, 0.05, 0.05))
+    monkeypatch.setattr(pile_plan, "_AFTER_FAILURE", 20)
     work_through(pile, TRUTH)
     first, second, *_ = attempts(pile)
     assert not first["passed"] and second["risk"] < first["risk"] / 4
@@ -138,7 +139,7 @@ def test_a_hasty_audit_fails_and_the_next_gets_less_of_the_risk(pile, monkeypatc
 
 
 def test_the_audit_is_the_plain_bet():
-    rng, bet = np.random.default_rng(0), Bet(banked=8, worst_loss=1.9, mean=0.04, square=0.05)
+    rng, bet = np.random.default_rng(0), Bet(worst_loss=1.9, mean=0.04, square=0.05)
     for _ in range(20):
         gains, labelled = 0.1 - (rng.random(150) < 0.05), np.full(150, 0.1)
         wealth, banked, sums, passed_at = 0.07, 8, np.array([60 * 0.04, 60 * 0.05]), None
@@ -149,7 +150,7 @@ def test_the_audit_is_the_plain_bet():
             wealth *= 1 + np.clip(edge / (win * loss), 0.1 / loss, 0.9 / loss) * (gain - m)
             banked, sums = banked + 0.1, sums + np.array([gain, gain**2])
             passed_at = passed_at or (i + 1 if wealth >= 1 else None)
-        assert run_audit(bet, gains, labelled, 500, 0.07).passed_at == passed_at
+        assert run_audit(bet, 8, gains, labelled, 500, 0.07).passed_at == passed_at
 
 
 @pytest.mark.parametrize("n", [1, 7, 45])

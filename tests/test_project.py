@@ -14,7 +14,7 @@ from test_review import opened, reviewed
 
 from benchmarks.working import finished, work_through
 from conformal_text import ConformalWarning, LinearText, Project, generate_documents, load
-from conformal_text._project.desk import Desk
+from conformal_text._project.review_queue import ReviewQueue
 from conformal_text._review.sheet import VERDICT
 
 pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
@@ -113,7 +113,7 @@ def test_a_broken_promise_stops_filing_until_it_is_restored(project):
     truth |= arrivals(project, 1000, 2, change)
     work_through(project, truth, 100)
     assert project.status().promise != "broken"
-    repairs = [json.loads(row[0]) for row in stored(project, "select facts from rounds")]
+    repairs = [json.loads(row[0]) for row in stored(project, "select fields from rounds")]
     assert next(facts["calibrating"] for facts in repairs if facts.get("repairs")) < 200
     assert f"{filed:,} documents were filed before the promise" in " ".join(project.status().notes)
     assert (project.table().filed_before_break == "yes").sum() == filed < project.status().n_filed
@@ -134,9 +134,12 @@ def test_bad_input_changes_nothing(project):
             call()
     with pytest.raises(TypeError, match="list of names"):
         project.record(["a"], ["refund"])
-    with pytest.warns(ConformalWarning, match="'MONEY' have no row"):
-        codebook = pd.DataFrame({"label": ["money", "fee"], "parent": ["", "MONEY"]})
-        Project.create(project.folder / "y", codebook, model=LinearText())
+    with pytest.warns(ConformalWarning, match="'moeny' have no row"):
+        codebook = pd.DataFrame(
+            {"label": ["money", "fee", "tax"], "parent": ["", "moeny", "MONEY"]}
+        )
+        labels = Project.create(project.folder / "y", codebook, model=LinearText()).labels
+    assert labels == ["money", "fee", "tax", "moeny"]
     with pytest.raises(FileExistsError):
         started(project.folder)
     with pytest.raises(ValueError, match="must be 'all'"):
@@ -281,7 +284,7 @@ def test_a_document_is_found_in_either_case(tmp_path):
     project.add(["Überweisung [100%] ПРИВЕТ", "other*"], ["a", "b"])
     searches = {"überw": ["a"], "привет": ["a"], "[100%]": ["a"], "*": ["b"], "?": []}
     for words, ids in searches.items():
-        assert [line["id"] for line in Desk(project._work).find(words)] == ids
+        assert [line["id"] for line in ReviewQueue(project._work).find(words)] == ids
 
 
 def test_status_loads_no_heavy_library(project):
@@ -319,8 +322,8 @@ def test_a_file_is_not_doubled_by_coming_with_and_without_its_ids(tmp_path, ids_
 def test_correcting_oneself_on_the_page_is_no_disagreement(tmp_path):
     project = Project.create(tmp_path, LABELS, model=LinearText())
     project.add(["my parcel"], ["1"])
-    desk, counts = Desk(project._work), []
+    desk, counts = ReviewQueue(project._work), []
     for who, label in (("A", 1), ("A", 2), ("B", 3)):
-        desk.record("1", [label], who, "", None, None, desk.ledger.book.fingerprint)
+        desk.record("1", [label], who, "", None, None, desk.store.book.fingerprint)
         counts.append(project.status().n_disagreements)
     assert counts == [0, 0, 1]

@@ -7,12 +7,12 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from conftest import run
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from conformal_text import LinearText, Project
-from conformal_text._project.desk import CodebookChanged, Desk
+from conformal_text._project.review_queue import CodebookChanged, ReviewQueue
 from conformal_text._review.sheet import VERDICT
 
 pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
@@ -43,7 +43,7 @@ class AgainstADictionary(RuleBasedStateMachine):
         return data.draw(st.sets(st.sampled_from(names), min_size=least, max_size=2))
 
     def written(self, labels):
-        return [self.today[x] for x in labels]
+        return list(dict.fromkeys(self.today[x] for x in sorted(labels)))
 
     def settle(self, id, labels):
         self.verdicts[id] = labels
@@ -104,17 +104,20 @@ class AgainstADictionary(RuleBasedStateMachine):
     @has_documents
     @rule(data=st.data())
     def leave_a_tab_open(self, data):
-        desk, id = Desk(self.project._work), data.draw(st.sampled_from(sorted(self.verdicts)))
+        desk, id = (
+            ReviewQueue(self.project._work),
+            data.draw(st.sampled_from(sorted(self.verdicts))),
+        )
         labels = self.some_labels(data, 1)
-        numbers = [desk.ledger.book.numbers[name] for name in self.written(labels)]
-        self.cards.append((desk.card(desk.ledger.find(id)), labels, numbers))
+        numbers = [desk.store.book.numbers[name] for name in self.written(labels)]
+        self.cards.append((desk.card(desk.store.documents.find(id)), labels, numbers))
 
     @precondition(lambda self: self.cards)
     @rule()
     def confirm_in_that_tab(self):
         card, labels, numbers = self.cards.pop()
         try:
-            Desk(self.project._work).record(
+            ReviewQueue(self.project._work).record(
                 card["id"], numbers, "tab", "", card["shown"], None, card["codebook"]
             )
         except CodebookChanged:
@@ -208,5 +211,10 @@ def text_of(id):
 
 TestAgainstADictionary = AgainstADictionary.TestCase
 TestAgainstADictionary.settings = settings(
-    max_examples=60, stateful_step_count=30, deadline=None, derandomize=True, database=None
+    max_examples=60,
+    stateful_step_count=30,
+    deadline=None,
+    derandomize=True,
+    database=None,
+    phases=[Phase.generate],
 )

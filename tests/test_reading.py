@@ -192,7 +192,8 @@ def test_choices_and_case_clashes_are_reported(tmp_path, caplog):
         )
     assert found.labels == [["Oil"], ["oil"]]
     assert (
-        "text from 'Complaint'; labels from 'tags'" in caplog.text and "1 empty row" in caplog.text
+        "text from 'Complaint'; labels from 'tags'" in caplog.text
+        and "left out: 1 empty" in caplog.text
     )
 
 

@@ -167,7 +167,7 @@ def test_the_monitor_is_quiet_and_then_is_not(question, classifier):
             for a, b, ok in zip(found.labels, audits.labels, found.accepted, strict=True)
             if ok
         ]
-    (row,) = quiet["sheets"]
+    (row,) = quiet["risks"][0]["sheets"]
     assert (row["audited"], row["automated"], row["wrong"]) == (len(audits), len(slips), sum(slips))
     assert quiet["status"] != "broken" and row["low"] <= 0.05
 
@@ -213,7 +213,7 @@ def test_probabilities_from_another_model(classifier):
     opened("sheet.csv").assign(**{VERDICT: list(map(json.dumps, documents.labels))}).to_csv(
         "sheet.csv", index=False
     )
-    assert rows_of("monitor p.ctm sheet.csv --json")[0]["sheets"][0]["audited"] == 500
+    assert rows_of("monitor p.ctm sheet.csv --json")[0]["risks"][0]["sheets"][0]["audited"] == 500
     pd.read_csv("later.csv").assign(p_login=95).to_csv("later.csv", index=False)
     assert "'95' in the column 'p_login'" in run("predict p.ctm later.csv", 1).stderr
 

@@ -31,7 +31,10 @@ def verdicts(name):
 
 
 def audited(line):
-    return sum(row["audited"] for row in rows_of(f"monitor model.ctm {line} --json")[0]["sheets"])
+    return sum(
+        row["audited"]
+        for row in rows_of(f"monitor model.ctm {line} --json")[0]["risks"][0]["sheets"]
+    )
 
 
 @pytest.mark.parametrize("name", ["sheet.csv", "sheet.xlsx"])
@@ -105,7 +108,9 @@ def test_a_sheet_that_was_sorted_without_its_records_is_mended(sheet):
     with pytest.warns(ConformalWarning, match="sorted without its hidden column"):
         (mended,) = rows_of("monitor model.ctm sorted.csv --json")
     (whole,) = rows_of("monitor model.ctm sheet.csv --json")
-    assert mended["sheets"][0] | {"sheet": ""} == whole["sheets"][0] | {"sheet": ""}
+    assert mended["risks"][0]["sheets"][0] | {"sheet": ""} == whole["risks"][0]["sheets"][0] | {
+        "sheet": ""
+    }
 
 
 def test_copies_count_once_and_their_order_decides_nothing(sheet):

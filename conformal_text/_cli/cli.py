@@ -120,7 +120,7 @@ class _Commands(click.Group):
                 message = f"{error.filename or 'Cannot go on'}: {error.strerror}."
             raise click.ClickException(message) from None
 
-# %% ../../nbs/12_cli/08_cli.ipynb #c8897c2a
+# %% ../../nbs/12_cli/08_cli.ipynb #412e0cc1
 @click.group(
     cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
@@ -184,7 +184,9 @@ def assess(
 
     given = click.get_current_context().params
     names = [
-        name for name in (*READING, "model", "min-label-count") if was_given(name.replace("-", "_"))
+        name
+        for name in (*READING, "header-row", "model", "min-label-count")
+        if was_given(name.replace("-", "_"))
     ]
     flags = [word for name in names for word in (f"--{name}", str(given[name.replace("-", "_")]))]
     flags += [word for condition in reader.where for word in ("--where", condition)]

@@ -22,7 +22,7 @@ __all__ = ['LEVEL', 'COUNT', 'option', 'model_argument', 'file_argument', 'files
            'Decorator', 'reads', 'examples', 'together', 'was_given', 'share_or_count', 'label_recalls', 'show',
            'as_flag', 'WholeFlags', 'keep_flags_whole']
 
-# %% ../../nbs/12_cli/01_options.ipynb #acc6ec69
+# %% ../../nbs/12_cli/01_options.ipynb #ab317b01
 LEVEL = click.FloatRange(0, 1, min_open=True, max_open=True)
 COUNT = click.IntRange(min=1)
 _SOURCE = click.Path(exists=True, allow_dash=True)
@@ -79,16 +79,24 @@ def reads(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the options for reading FILE, gathered in its argument `reader`."""
 
     @functools.wraps(command)
-    def run(no_header: bool, **options: Any) -> None:
+    def run(no_header: bool, header_row: int | None, **options: Any) -> None:
         from conformal_text._tables.reading import Reader
 
         names = [name.replace("-", "_") for name in READING]
         reader = Reader(
-            header=not no_header, **{name: options.pop(name) for name in [*names, "where"]}
+            header=not no_header,
+            header_row=header_row,
+            **{name: options.pop(name) for name in [*names, "where"]},
         )
         command(reader=reader, **options)
 
     decorated = click.option("--no-header", is_flag=True, help="The first row is a document.")(run)
+    decorated = click.option(
+        "--header-row",
+        type=COUNT,
+        metavar="N",
+        help="The row of the header, if that is not evident.",
+    )(decorated)
     decorated = click.option(
         "--where",
         multiple=True,

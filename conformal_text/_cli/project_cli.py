@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['folder_argument', 'project', 'init', 'add', 'sheet', 'record', 'status', 'export', 'counts', 'certificate', 'relabel']
 
-# %% ../../nbs/12_cli/06_project_cli.ipynb #dbc15809
+# %% ../../nbs/12_cli/06_project_cli.ipynb #249ce39a
 folder_argument = click.argument("folder", type=click.Path(file_okay=False))
 _format_option = click.option(
     "--format",
@@ -77,8 +77,10 @@ def project() -> None:
 @click.option(
     "--labels",
     metavar="FILE",
-    help="A table of label, and perhaps description and parent; or names, as in a,b,c.",
+    help="A table of label, and perhaps description and parent; a REFI-QDA codebook; or "
+    "names, as in a,b,c.",
 )
+@click.option("--sheet", "tab", metavar="NAME", help="The workbook's sheet that holds the labels.")
 @click.option(
     "--labels-of",
     type=click.Path(exists=True),
@@ -111,6 +113,7 @@ def project() -> None:
 def init(
     folder: str,
     labels: str | None,
+    tab: str | None,
     labels_of: str | None,
     pile: bool,
     max_error: float,
@@ -131,7 +134,8 @@ def init(
         model = "described"
     created = conformal_text.Project.create(
         folder,
-        _label_list(labels) if labels else _labels_in(labels_of or ""),
+        _label_list(labels) if labels else _labels_in(labels_of or "", tab),
+        sheet=tab,
         pile=pile,
         max_error=max_error,
         min_recall=min_recall,
@@ -154,9 +158,13 @@ def _label_list(labels: str) -> str | list[str]:
     return labels if os.path.exists(labels) or looks_like_a_file else labels.split(",")
 
 
-def _labels_in(path: str) -> list[str]:
+def _labels_in(path: str, sheet: str | None) -> list[str]:
     return sorted(
-        {str(name) for row in conformal_text.read_documents(path).labels or [] for name in row}
+        {
+            str(name)
+            for row in conformal_text.read_documents(path, sheet=sheet).labels or []
+            for name in row
+        }
     )
 
 
@@ -187,7 +195,7 @@ def add(
 
     work, options = _opened(folder), AddOptions(train_only, blank, replace)
     for path in file:
-        _say(f"{path}: {work.add_file(path, reader, no_labels, options)}")
+        _say(f"{path}: {work.add_file(path, reader, no_labels, options)[0]}")
     click.echo(work.status())
 
 
@@ -260,10 +268,13 @@ def status(folder: str, disagreements: bool, as_json: bool) -> None:
 @folder_argument
 @click.option("-o", "--output", default="-", metavar="FILE", help="Instead of standard output.")
 @_format_option
-def export(folder: str, output: str, form: str | None) -> None:
+@click.option(
+    "--wide", is_flag=True, help="Your own table, with a column of 0 and 1 for each label."
+)
+def export(folder: str, output: str, form: str | None, wide: bool) -> None:
     """Write every document with its labels, and their source: person, model or waiting."""
     work = _opened(folder)
-    work.export(output, form)
+    work.export(output, form, wide)
     if output != "-":
         _say(f"Wrote {output}.")
     found = work.status()

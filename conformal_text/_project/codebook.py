@@ -19,7 +19,7 @@ from .._text.label_cells import Names, tidy_label
 __all__ = ['Value', 'NO_LABELS', 'Entry', 'Naming', 'Codebook', 'checked_name', 'each_named_once', 'check_known', 'with_labels',
            'relabelled', 'only_names_differ']
 
-# %% ../../nbs/10_project/02_codebook.ipynb #4b393b7a
+# %% ../../nbs/10_project/02_codebook.ipynb #56270cd3
 @dataclass(frozen=True)
 class Entry:
     name: str
@@ -28,6 +28,7 @@ class Entry:
     since: int = 1  # the edition that brought it
     successor: int | None = None  # the label that it was merged into, which has a lower number
     retired: bool = False
+    aliases: tuple[str, ...] = ()  # such as its number in the user's codebook
 
 
 class Naming(NamedTuple):
@@ -84,7 +85,8 @@ class Codebook:
 
     def as_typed(self, edition: int = 0) -> Names:
         """For reading a sheet that was written under an `edition`, whose names then come first."""
-        former = {naming.name: naming.label for naming in self.history} | self.numbers
+        former = {alias: n for n, entry in self.every.items() for alias in entry.aliases}
+        former |= {naming.name: naming.label for naming in self.history} | self.numbers
         then = {one.label: one.name for one in self.history if one.edition <= edition}
         former |= {name: label for label, name in then.items() if self._today[label]}
         today = {name: self._today[label] for name, label in former.items()}
@@ -112,7 +114,7 @@ class Codebook:
         ]
         return Codebook(self.edition + 1, {**self.every, **entries}, [*self.history, *namings])
 
-# %% ../../nbs/10_project/02_codebook.ipynb #be6273f1
+# %% ../../nbs/10_project/02_codebook.ipynb #54e939c5
 Value = TypeVar("Value")
 NO_LABELS = Codebook(0, {}, [])
 
@@ -142,7 +144,10 @@ def check_known(book: Codebook, names: Iterable[str]) -> None:
 
 
 def with_labels(
-    book: Codebook, descriptions: Mapping[str, str], parent_of: Mapping[str, str]
+    book: Codebook,
+    descriptions: Mapping[str, str],
+    parent_of: Mapping[str, str],
+    spellings: Sequence[Mapping[str, str]] = (),
 ) -> Codebook:
     if there := sorted(descriptions.keys() & book.numbers.keys()):
         raise ValueError(f"The project has the labels {listed(there)} already.")
@@ -150,7 +155,13 @@ def with_labels(
     edition = book.edition + 1
     return book.changed(
         {
-            numbers[name]: Entry(name, text, numbers.get(parent_of.get(name, "")), edition)
+            numbers[name]: Entry(
+                name,
+                text,
+                numbers.get(parent_of.get(name, "")),
+                edition,
+                aliases=tuple(dict.fromkeys(other[name] for other in spellings if name in other)),
+            )
             for name, text in descriptions.items()
         }
     )
@@ -170,7 +181,9 @@ def relabelled(book: Codebook, changes: Mapping[str, str | None]) -> Codebook:
         # Where a label is merged into one that keeps its name, that one's place and meaning stay.
         model = book.numbers.get(name, number) if name not in changes else number
         parent, description = _parent(book, heirs, model), book.entries[model].description
-        entries[number] = Entry(name, description, parent, book.entries[number].since)
+        entries[number] = replace(
+            book.entries[number], name=name, description=description, parent=parent
+        )
     try:
         graphlib.TopologicalSorter({n: [entry.parent] for n, entry in entries.items()}).prepare()
     except graphlib.CycleError:

@@ -28,13 +28,13 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['LabelList', 'taxonomy_of', 'default_model', 'create_project', 'own_types']
 
-# %% ../../nbs/10_project/25_create.ipynb #56a0e5d7
+# %% ../../nbs/10_project/25_create.ipynb #00a7d30e
 LabelList: TypeAlias = "Iterable[str] | Mapping[str, str] | str | os.PathLike[str] | pd.DataFrame"
 
 
-def taxonomy_of(labels: LabelList) -> Taxonomy:
+def taxonomy_of(labels: LabelList, sheet: str | None = None) -> Taxonomy:
     if isinstance(labels, str | os.PathLike | Mapping) or hasattr(labels, "columns"):
-        found = read_taxonomy(labels, may_be_flat=True)
+        found = read_taxonomy(labels, may_be_flat=True, sheet=sheet)
     else:
         found = Taxonomy({}, dict.fromkeys(map(checked_name, labels), ""))
     if found.strays:
@@ -50,7 +50,7 @@ def taxonomy_of(labels: LabelList) -> Taxonomy:
         )
     return found
 
-# %% ../../nbs/10_project/25_create.ipynb #72fff7cb
+# %% ../../nbs/10_project/25_create.ipynb #2bae6637
 def default_model(n_labels: int) -> BaseEstimator | None:
     if importlib.util.find_spec("transformers") is None:
         log.info(
@@ -74,7 +74,11 @@ def default_model(n_labels: int) -> BaseEstimator | None:
 
 
 def create_project(
-    folder: str | os.PathLike[str], labels: LabelList, terms: Terms, model: BaseEstimator | None
+    folder: str | os.PathLike[str],
+    labels: LabelList,
+    terms: Terms,
+    model: BaseEstimator | None,
+    sheet: str | None,
 ) -> None:
     from conformal_text._engine.saving import packed
     from conformal_text._guarantees.triage import TriagePromise
@@ -85,7 +89,7 @@ def create_project(
     TriagePromise(terms.max_error, terms.min_recall, terms.among, confidence=terms.confidence)
     if terms.pile and terms.among != "all":
         raise ValueError("A pile's promise is about its whole table, so among must be 'all'.")
-    taxonomy = taxonomy_of(labels)
+    taxonomy = taxonomy_of(labels, sheet)
     check_vacant(folder)
     if Path(folder, MODEL_FILE).exists():
         raise FileExistsError(f"{folder} has a {MODEL_FILE}, which the project would replace.")
@@ -95,7 +99,7 @@ def create_project(
         model = Advised(model)
     if model is not None:
         as_model(model, generator(0))  # refuse a wrong one now, and not after a day of labelling
-    book = with_labels(NO_LABELS, taxonomy.descriptions, taxonomy.parent_of)
+    book = with_labels(NO_LABELS, taxonomy.descriptions, taxonomy.parent_of, taxonomy.spellings)
     store = Store.create(Path(folder), terms, book, None if model is None else packed(model))
     if isinstance(labels, str | os.PathLike):
         store.documents.add_source(Path(labels))

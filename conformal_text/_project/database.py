@@ -29,14 +29,14 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['FILE', 'Cell', 'Mark', 'Database', 'plain_errors', 'alone_in', 'check_vacant', 'new_database']
 
-# %% ../../nbs/10_project/04_database.ipynb #1660546c
+# %% ../../nbs/10_project/04_database.ipynb #271dea5b
 FILE = "project.db"
 _APPLICATION = 0x43545031
 _SCHEMA = """
 create table settings (name text primary key, value);
 create table labels (
     number integer primary key, parent integer, description text not null,
-    since integer not null, successor integer, retired integer not null
+    since integer not null, successor integer, retired integer not null, aliases text not null
 );
 create table names (label integer not null, edition integer not null, name text not null);
 create table documents (
@@ -47,7 +47,9 @@ create table documents (
 create index queue on documents (state, turn);
 create index queued on documents (turn) where state in ('open', 'recheck');
 create index undecided on documents (place) where state = 'new';
-create table contents (document integer primary key, text text not null, thread text, cells text);
+create table contents (
+    document integer primary key, text text not null, thread text, cells text, used text
+);
 create table arrivals (first integer primary key, last integer not null, long integer not null);
 create table sources (path text primary key);  -- files that no output may replace
 create table imported (run text, row integer, document integer not null, primary key (run, row));

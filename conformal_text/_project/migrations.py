@@ -15,7 +15,7 @@ from pathlib import Path
 # %% auto #0
 __all__ = ['STEPS', 'VERSION', 'upgrade']
 
-# %% ../../nbs/10_project/03_migrations.ipynb #4884fd93
+# %% ../../nbs/10_project/03_migrations.ipynb #4848920d
 _TABLES_2 = [
     "alter table verdicts add column sight text not null default 'blind'",
     "alter table verdicts add column stands integer not null default 1",
@@ -24,6 +24,8 @@ _TABLES_2 = [
         when source like 'file %' then 'sheet' when source like 'added %' then 'added'
         else 'python' end""",
     "alter table decisions add column answer integer",
+    "alter table contents add column used text",
+    "alter table labels add column aliases text not null default '[]'",
     "create index confirmed on verdicts (document) where sight = 'confirmed'",
     "create index queued on documents (turn) where state in ('open', 'recheck')",
     """create table arrivals (
@@ -40,6 +42,10 @@ _TABLES_2 = [
 def _to_version_2(database: sqlite3.Connection, folder: Path) -> None:
     for statement in _TABLES_2:
         database.execute(statement)
+    own = database.execute("select value from settings where name = 'columns'").fetchone()
+    columns = [["\0id", "id", "id"], ["\0text", "text", "text"]]
+    columns += [[name, name, "own"] for name in json.loads(own[0] if own else "[]")]
+    database.execute("insert or replace into settings values ('columns', ?)", [json.dumps(columns)])
     (terms,) = database.execute("select value from settings where name = 'terms'").fetchone()
     if json.loads(terms)["pile"]:
         _find_sights(database, _type_pile_rounds(database))

@@ -16,7 +16,7 @@ from .records import Numbers
 # %% auto #0
 __all__ = ['written', 'StoredLabels']
 
-# %% ../../nbs/10_project/05_store_labels.ipynb #d77a8dbd
+# %% ../../nbs/10_project/05_store_labels.ipynb #0b604d54
 def written(labels: Iterable[int] | None) -> str | None:
     return None if labels is None else json.dumps(list(labels))
 
@@ -41,6 +41,7 @@ class StoredLabels:
                 row["since"],
                 row["successor"],
                 bool(row["retired"]),
+                tuple(json.loads(row["aliases"])),
             )
             for row in rows
         }
@@ -63,9 +64,17 @@ class StoredLabels:
         """Keep the edition that follows today's."""
         before = self.book
         self._database.change_many(
-            "insert or replace into labels values (?, ?, ?, ?, ?, ?)",
+            "insert or replace into labels values (?, ?, ?, ?, ?, ?, ?)",
             (
-                (number, e.parent, e.description, e.since, e.successor, e.retired)
+                (
+                    number,
+                    e.parent,
+                    e.description,
+                    e.since,
+                    e.successor,
+                    e.retired,
+                    json.dumps(e.aliases),
+                )
                 for number, e in book.every.items()
                 if e != before.every.get(number)
             ),

@@ -18,7 +18,7 @@ from .._project.workflow import Workflow
 # %% auto #0
 __all__ = ['NewProject', 'Reading', 'can_read_descriptions', 'typed_labels', 'start', 'add', 'counts', 'words', 'slips', 'plot']
 
-# %% ../../nbs/11_web/05_jobs.ipynb #d7afb2b1
+# %% ../../nbs/11_web/05_jobs.ipynb #58b3c3d1
 @dataclass
 class NewProject:
     pile: bool = True
@@ -79,7 +79,7 @@ def add(work: Workflow, path: str, asked: Reading) -> str:
     reader = Reader(
         **{k: value for k, value in vars(asked).items() if k not in ("blank", "replace")}
     )
-    added = work.add_file(path, reader, False, AddOptions(False, asked.blank, asked.replace))
+    added, _ = work.add_file(path, reader, False, AddOptions(False, asked.blank, asked.replace))
     return f"Added {added}"
 
 
