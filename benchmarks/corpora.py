@@ -81,3 +81,30 @@ def catalogue(part: str, column: str) -> Documents:
 
 def taxonomy_path(column: str) -> Path:
     return _folder("tib-sid") / f"{column}.tsv"
+
+
+SURVEYS = {
+    "ANES attacks": "anes/attacks.csv",
+    "ANES problem": "anes/problem.csv",
+    "moral comments": "moral-comments.csv",
+    "app reviews": "app-reviews.csv",
+}
+
+
+@cache
+def survey(name: str) -> pd.DataFrame:
+    """One of `SURVEYS`, with lists in its columns of people's labels."""
+    path = _folder("anes").parent / SURVEYS[name]
+    table = pd.read_csv(path, dtype=str, keep_default_na=False)
+    for column in {"labels", "first_coder", "second_coder"} & set(table):
+        table[column] = [list(filter(None, cell.split(";"))) for cell in table[column]]
+    return table
+
+
+def pile(name: str) -> tuple[Documents, dict[str, str]]:
+    """The documents of a whole pile, and its codebook."""
+    if name not in SURVEYS:
+        return pool(name) if name == "NLU++ banking" else corpus(name)[1], descriptions(name)
+    table = survey(name)
+    labels = dict.fromkeys(sorted(set().union(*table.labels)), "")
+    return Documents(table.text.tolist(), table.labels.tolist()), labels

@@ -8,6 +8,8 @@ __doc__ = "Multi-label text classification with honest error guarantees."
 # Names are imported on first use, so that importing the package loads neither torch nor numba.
 _HOMES = {
     "Advised": "_models.advised",
+    "Agreement": "_project.agreement",
+    "Asked": "_project.asking",
     "Assessment": "_estimators.assessment",
     "ConformalTextClassifier": "_estimators.classifier",
     "ConformalWarning": "_base.checks",
@@ -72,6 +74,8 @@ if TYPE_CHECKING:
     from ._models.ensemble import Ensemble as Ensemble
     from ._models.linear import LinearText as LinearText
     from ._models.transformer import TransformerText as TransformerText
+    from ._project.agreement import Agreement as Agreement
+    from ._project.asking import Asked as Asked
     from ._project.project import Project as Project
     from ._project.project import ReviewBatch as ReviewBatch
     from ._project.status import ProjectStatus as ProjectStatus

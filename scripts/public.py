@@ -1,6 +1,6 @@
 """Which members of the public classes are public themselves."""
 
-# The package's own layers call these on models, measures and layouts. They may change in any release.
+# The package's own layers call these on models, measures and layouts. They may change at any time.
 HOOKS = {
     *("learn", "outputs", "learn_bits", "bit_margins", "label_margins"),
     *("searcher", "check_feasible", "n_columns", "marginals"),

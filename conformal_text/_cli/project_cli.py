@@ -37,9 +37,10 @@ if TYPE_CHECKING:
     from conformal_text._tables.reading import Reader
 
 # %% auto #0
-__all__ = ['folder_argument', 'project', 'init', 'add', 'sheet', 'record', 'status', 'export', 'counts', 'certificate', 'relabel']
+__all__ = ['folder_argument', 'by_option', 'opened', 'say', 'names_in', 'project', 'init', 'add', 'sheet', 'record', 'status',
+           'export', 'counts', 'report', 'certificate', 'remove']
 
-# %% ../../nbs/12_cli/06_project_cli.ipynb #249ce39a
+# %% ../../nbs/12_cli/06_project_cli.ipynb #00f78173
 folder_argument = click.argument("folder", type=click.Path(file_okay=False))
 _format_option = click.option(
     "--format",
@@ -49,14 +50,23 @@ _format_option = click.option(
 )
 
 
-def _opened(folder: str, trusted: Sequence[str] = ()) -> Workflow:
+def opened(folder: str, trusted: Sequence[str] = ()) -> Workflow:
     from conformal_text._project.workflow import Workflow
 
     return Workflow(folder, trusted)
 
 
-def _say(message: str) -> None:
+def say(message: str) -> None:
     click.echo(message, err=True)
+
+
+def names_in(typed: str | None) -> list[str]:
+    return [name.strip() for name in typed.split(",")] if typed else []
+
+
+by_option = click.option(
+    "--by", multiple=True, metavar="COLUMN", help="One of your own columns; may be repeated."
+)
 
 
 @click.group(
@@ -109,6 +119,16 @@ def project() -> None:
 @click.option(
     "--answers", metavar="COLUMNS", help="Columns that will hold a language model's label names."
 )
+@click.option(
+    "--context",
+    metavar="COLUMNS",
+    help="Columns that the model and the reviewer see with the text.",
+)
+@click.option(
+    "--learn-from",
+    metavar="PROJECT",
+    help="An earlier project. Its codebook is copied, and its verdicts only train.",
+)
 @seed_option
 def init(
     folder: str,
@@ -123,18 +143,20 @@ def init(
     model: str | None,
     encoder: str | None,
     answers: str | None,
+    context: str | None,
+    learn_from: str | None,
     seed: int,
 ) -> None:
-    """Start a project in FOLDER, with its labels and its promise."""
+    """Start a project in FOLDER, with its promise and any labels."""
     from conformal_text._cli.building import build_classifier
 
-    if (labels is None) == (labels_of is None):
+    if labels and labels_of:
         raise click.UsageError("Give one of --labels and --labels-of.")
     if encoder and not model:
         model = "described"
     created = conformal_text.Project.create(
         folder,
-        _label_list(labels) if labels else _labels_in(labels_of or "", tab),
+        _labels_in(labels_of, tab) if labels_of else _label_list(labels),
         sheet=tab,
         pile=pile,
         max_error=max_error,
@@ -145,15 +167,19 @@ def init(
         if model
         else None,
         random_state=seed,
-        answers=[name.strip() for name in answers.split(",")] if answers else [],
+        answers=names_in(answers),
+        context=names_in(context),
+        learn_from=learn_from,
     )
     if labels_of:
-        _opened(folder).store.documents.add_source(Path(labels_of))
-    _say(f"Started {folder}, with {len(created.labels):,} labels.")
+        opened(folder).store.documents.add_source(Path(labels_of))
+    say(f"Started {folder}, with {len(created.labels):,} labels.")
     click.echo(created.status())
 
 
-def _label_list(labels: str) -> str | list[str]:
+def _label_list(labels: str | None) -> str | list[str]:
+    if labels is None:
+        return []
     looks_like_a_file = "," not in labels and re.search(r"\.\w{2,7}$", labels)
     return labels if os.path.exists(labels) or looks_like_a_file else labels.split(",")
 
@@ -180,6 +206,12 @@ def _labels_in(path: str, sheet: str | None) -> list[str]:
     "Saying waiting also takes back the verdicts that such rows gave before.",
 )
 @click.option("--replace", is_flag=True, help="The file's labels replace earlier verdicts.")
+@click.option(
+    "--questions",
+    multiple=True,
+    metavar="COLUMNS",
+    help="Columns of open answers. Each answer becomes a document, with its question as context.",
+)
 @reads
 def add(
     folder: str,
@@ -188,14 +220,16 @@ def add(
     no_labels: bool,
     blank: Literal["none", "waiting"] | None,
     replace: bool,
+    questions: Sequence[str],
     reader: Reader,
 ) -> None:
     """Add the new documents in FILEs, with any labels that people gave them."""
     from conformal_text._project.adding import AddOptions
 
-    work, options = _opened(folder), AddOptions(train_only, blank, replace)
+    work, options = opened(folder), AddOptions(train_only, blank, replace)
     for path in file:
-        _say(f"{path}: {work.add_file(path, reader, no_labels, options)[0]}")
+        columns = questions[0] if len(questions) == 1 else questions
+        say(f"{path}: {work.add_file(path, reader, no_labels, options, columns)[0]}")
     click.echo(work.status())
 
 
@@ -215,8 +249,8 @@ def sheet(
     folder: str, output: str, size: int | None, form: str | None, trust: Sequence[str]
 ) -> None:
     """Hand out the next documents as a review sheet. Trains and files first, where it can."""
-    rows = _opened(folder, trust).sheet(output, size, form)
-    _say(
+    rows = opened(folder, trust).sheet(output, size, form)
+    say(
         f"Wrote {rows:,} documents to {output}."
         if rows
         else "Nothing waits, so no sheet was written."
@@ -227,12 +261,13 @@ def sheet(
 @folder_argument
 @files_argument
 @click.option("--who", metavar="NAME", help="The reviewer; by default this computer's user.")
+@click.option("--second", is_flag=True, help="A second opinion on the sample for agreement.")
 @reads
-def record(folder: str, file: Sequence[str], who: str | None, reader: Reader) -> None:
+def record(folder: str, file: Sequence[str], who: str | None, second: bool, reader: Reader) -> None:
     """Take back review sheets: in any order, in part, twice or late. Those of predict too."""
-    work = _opened(folder)
+    work = opened(folder)
     for path in file:
-        _say(f"{path}: {work.record_sheet(path, reader, who)}")
+        say(f"{path}: {work.record_sheet(path, reader, who, second)}")
     click.echo(work.status())
 
 
@@ -244,7 +279,7 @@ def status(folder: str, disagreements: bool, as_json: bool) -> None:
     """Say what waits, whether the promise holds, and what to do next."""
     from conformal_text._project import recording
 
-    work = _opened(folder)
+    work = opened(folder)
     found, book = work.status(), work.store.book
     verdicts = [
         {"id": id, "labels": book.names(verdict.labels or ()), "who": verdict.who, "at": verdict.at}
@@ -273,23 +308,36 @@ def status(folder: str, disagreements: bool, as_json: bool) -> None:
 )
 def export(folder: str, output: str, form: str | None, wide: bool) -> None:
     """Write every document with its labels, and their source: person, model or waiting."""
-    work = _opened(folder)
+    work = opened(folder)
     work.export(output, form, wide)
     if output != "-":
-        _say(f"Wrote {output}.")
+        say(f"Wrote {output}.")
     found = work.status()
-    _say(
-        found.summary + ("" if found.done else " The promise is for the table once nothing waits.")
-    )
+    say(found.summary + ("" if found.done else " The promise is for the table once nothing waits."))
 
 
 @project.command()
 @folder_argument
+@by_option
 @json_flag
-def counts(folder: str, as_json: bool) -> None:
+def counts(folder: str, by: Sequence[str], as_json: bool) -> None:
     """Count the documents with each label, corrected by the audit, with an interval."""
-    table = conformal_text.Project(folder).counts()
-    click.echo(table.to_json(orient="records") if as_json else table.to_string(index=False))
+    table = opened(folder).counts(by)
+    formats = {"count": "{:,.0f}".format, "share": "{:.1%}".format}
+    in_words = table.to_string(index=False, na_rep="?", formatters=formats)
+    click.echo(table.to_json(orient="records") if as_json else in_words)
+
+
+@project.command()
+@folder_argument
+@click.option(
+    "-o", "--output", required=True, metavar="FILE", help="A page (.html) or a workbook (.xlsx)."
+)
+@by_option
+def report(folder: str, output: str, by: Sequence[str]) -> None:
+    """Write the shares by topic and by group, with quotations, the codebook and the method."""
+    opened(folder).report(output, by)
+    say(f"Wrote {output}.")
 
 
 @project.command()
@@ -297,21 +345,17 @@ def counts(folder: str, as_json: bool) -> None:
 @click.option("-o", "--output", metavar="PAGE", help="Also write it as an HTML page.")
 def certificate(folder: str, output: str | None) -> None:
     """State what was promised, sampled and found for a finished pile."""
-    click.echo(_opened(folder).certificate(output))
+    click.echo(opened(folder).certificate(output))
 
 
-@project.command(epilog=examples("project relabel tickets login=access upgrade= --add fraud"))
+@project.command()
 @folder_argument
-@click.argument("changes", nargs=-1, metavar="[OLD=NEW]...")
-@click.option("--add", "added", multiple=True, metavar="LABEL[=DESCRIPTION]", help="A new label.")
-@trust_option
-def relabel(
-    folder: str, changes: Sequence[str], added: Sequence[str], trust: Sequence[str]
-) -> None:
-    """Rename or merge labels with OLD=NEW, and retire one with OLD=."""
-    if not (changes or added) or not all("=" in change for change in changes):
-        raise click.UsageError("Give changes as OLD=NEW, or OLD= to retire a label, or use --add.")
-    work = _opened(folder, trust)
-    renamed = [(old, new or None) for old, _, new in (change.partition("=") for change in changes)]
-    work.relabel(renamed, [(name, text) for name, _, text in (one.partition("=") for one in added)])
+@click.argument("ids", nargs=-1, metavar="[ID]...")
+@click.option("--file", metavar="NAME", help="Erase all that this file brought.")
+def remove(folder: str, ids: Sequence[str], file: str | None) -> None:
+    """Erase documents or respondents, so that nothing of them stays in FOLDER."""
+    if not ids and not file:
+        raise click.UsageError("Give some ids, or --file.")
+    work = opened(folder)
+    say(f"Erased {work.remove(ids, file):,} documents. Backups and exports are yours to erase.")
     click.echo(work.status())

@@ -29,28 +29,50 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['FILE', 'Cell', 'Mark', 'Database', 'plain_errors', 'alone_in', 'check_vacant', 'new_database']
 
-# %% ../../nbs/10_project/04_database.ipynb #271dea5b
+# %% ../../nbs/10_project/04_database.ipynb #22a48266
 FILE = "project.db"
 _APPLICATION = 0x43545031
 _SCHEMA = """
 create table settings (name text primary key, value);
 create table labels (
     number integer primary key, parent integer, description text not null,
-    since integer not null, successor integer, retired integer not null, aliases text not null
+    since integer not null, successor integer, retired integer not null, aliases text not null,
+    split_from integer
 );
 create table names (label integer not null, edition integer not null, name text not null);
 create table documents (
     number integer primary key, id text not null unique, state text not null,
     place integer not null, decision integer, verdict integer,
-    turn integer, skips integer not null default 0, holder text, lease real not null default 0
+    turn integer, skips integer not null default 0, holder text, lease real not null default 0,
+    key integer not null,
+    held integer not null default 0,  -- it is never filed
+    paired integer not null default 0
+);
+create index copies on documents (key, verdict);
+create index paired on documents (number) where paired;
+create table seen (document integer, who text, primary key (document, who));
+create table recent (
+    number integer primary key, who text not null, document integer not null, step text not null,
+    unique (who, document)
+);
+create table answers (
+    key integer, run integer, labels text, model text not null, prompt text not null,
+    primary key (key, run)
+);
+create table lessons (
+    id text not null, text text not null, cells text not null, labels text not null
 );
 create index queue on documents (state, turn);
-create index queued on documents (turn) where state in ('open', 'recheck');
+create index queued on documents (turn) where state in ('open', 'recheck', 'ask');
 create index undecided on documents (place) where state = 'new';
 create table contents (
-    document integer primary key, text text not null, thread text, cells text, used text
+    document integer primary key, text text not null, thread text, cells text, used text,
+    folded text  -- for searching, unless the text is ASCII
 );
-create table arrivals (first integer primary key, last integer not null, long integer not null);
+create table arrivals (
+    first integer primary key, last integer not null, size integer not null, long integer not null,
+    source text not null
+);
 create table sources (path text primary key);  -- files that no output may replace
 create table imported (run text, row integer, document integer not null, primary key (run, row));
 create table rounds (
@@ -60,6 +82,7 @@ create table decisions (
     number integer primary key, document integer not null, round integer not null,
     action text not null, draw integer, lottery real, given text, proposed text not null,
     others text not null, why text not null, at text not null,
+    chances text,
     answer integer  -- an audit's blind verdict
 );
 create index by_round on decisions (round);
@@ -72,6 +95,7 @@ create table verdicts (
 );
 create index by_document on verdicts (document);
 create index changes on verdicts (document) where replaces is not null;
+create index on_page on verdicts (number) where channel = 'page';
 create index confirmed on verdicts (document) where sight = 'confirmed';
 """
 
@@ -85,12 +109,13 @@ class Mark(StrEnum):
     SHEETS = "sheets"  # that were written
     AUDIT_CHANGES = "audit changes"
     PILE_CHANGES = "pile changes"
-    SETTLED = "settled"  # the last verdict that a stream has acted on
+    SETTLED = "settled"  # the last verdict that was acted on
+    FRESH_FROM = "fresh from"  # the last decision before a stream's limits changed
     OUTDATED = "outdated"  # the last round whose model may no longer file
     VOID = "void"  # the last decision that a change took out of a stream's promise
     ACCEPTED = "accepted"  # the last verdict that a pile takes as right, even if it is a guess
 
-# %% ../../nbs/10_project/04_database.ipynb #bdf48fa6
+# %% ../../nbs/10_project/04_database.ipynb #4b3291e0
 Cell: TypeAlias = str | int | float | bytes | None
 _BRIEFLY, _PATIENCE = 2.0, 600  # seconds
 
@@ -200,6 +225,10 @@ class Database:
         finally:
             with plain_errors(self.path):
                 self._connection.rollback()
+
+    def rewrite(self) -> None:
+        """So that nothing is left of what was deleted."""
+        self.change("vacuum")
 
     def _copy_to(self, folder: Path) -> Path:
         with plain_errors(self.path), closing(sqlite3.connect(folder / FILE)) as copy:

@@ -18,11 +18,13 @@ if TYPE_CHECKING:
 __all__ = ['Item', 'FEWEST_TO_CALIBRATE', 'ENOUGH_AUDITS', 'Sight', 'sight_of', 'worse_of', 'fair_start', 'newest',
            'n_to_calibrate', 'Checked', 'uses_for_training']
 
-# %% ../../nbs/09_review/00_policy.ipynb #3374375f
+# %% ../../nbs/09_review/00_policy.ipynb #efdc2f98
 class Sight(StrEnum):
     BLIND = "blind"
     EDITED = "edited"  # an answer was shown, and changed
     CONFIRMED = "confirmed"  # the model's guess was shown, and left as it was
+    SEEN = "seen"  # nothing was shown, but this reviewer had browsed the model's answer
+    SECOND = "second"  # another person's blind opinion, which only measures agreement
 
 
 def sight_of(labels: Collection[object], shown: Collection[object] | None) -> Sight:

@@ -173,10 +173,10 @@ def format_labels(names: Iterable[object]) -> str:
         return json.dumps(plain, ensure_ascii=False)
     return "; ".join(plain)
 
-# %% ../../nbs/02_text/04_label_cells.ipynb #a7b42e09
+# %% ../../nbs/02_text/04_label_cells.ipynb #17841a3c
 #| label: source-with-answers
 class Answered(str):
-    answers: list[list[str]]  # the names that each run gave
+    answers: list[list[str] | None]  # the names that each run gave; None if it gave no answer
 
 
 def answered(text: str, cells: Iterable[object]) -> Answered:
