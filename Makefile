@@ -6,7 +6,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # Tests run one per core, so each keeps torch and BLAS to one thread.
 SIDE_BY_SIDE := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 
-.PHONY: demo test lint docs check-site check-package lower-bounds bench pages
+.PHONY: demo test lint docs check-site check-page check-package lower-bounds bench pages
 
 demo: .venv/runtime
 	@$(BIN)/python -m scripts.get_reuters
@@ -32,6 +32,9 @@ docs: .venv/dev
 
 check-site: .venv/dev
 	$(BIN)/pytest -q -m site tests/test_site.py
+
+check-page:
+	npx --yes --package typescript@5.9.3 tsc --project conformal_text/_web/page
 
 check-package:
 	$(PYTHON) -m scripts.check_package

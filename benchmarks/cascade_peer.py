@@ -49,7 +49,7 @@ def run() -> Any:
         for text, row in zip(pile.texts, model.predict_proba(pile.texts), strict=True):
             SCORES[text] = {str(model.classes_[j]): float(row[j]) for j in np.argsort(-row)[:5]}
         labels = dict.fromkeys(sorted(set().union(*train.labels, *pile.labels)), "")
-        ours = [one_pile(pile, labels, Fixed(), seed)["by_hand"] for seed in range(10)]
+        ours = [one_pile(pile, labels, Fixed(), seed)["readings"] for seed in range(10)]
         peer = min(
             np.mean([_bargain(pile, thresholds, seed) for seed in range(10)])
             for thresholds in (10, 20, 50, 100)

@@ -1,44 +1,61 @@
-"""Whole projects with `LinearText`, at 90% confidence, each on a pile of its own: 200 piles of 500
-generated tickets at 5% and 95%, and 50 piles of 800 random R20 newswires at 10% and 90%. In every
-second pile the forecast is made to expect a third of the mistakes and the audit to give up soon, so
-that audits start too early, fail and are repeated.
-A certificate is wrong if the finished table breaks either limit. The last
-column is the share of the labels' 90% intervals that hold the true count."""
+"""300 generated piles of 500 documents, made to be hard, at 90% confidence. A fixed model is sure
+of every answer, so the audit starts at once. Its mistakes are planted so that the table is just
+outside a limit: wrong labels, missed ones, both, all in a few documents, or in answers that many
+people gave. In the last kind the user knows the truth, finishes early, changes the limits, and
+audits more until the certificate claims too much or half the pile is read. A certificate is wrong
+if the table is worse than it says."""
 
+import tempfile
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks.corpora import descriptions, pool
 from benchmarks.fitted import means
-from benchmarks.working import one_pile
-from conformal_text import Documents, LinearText, generate_documents
-from conformal_text._guarantees.piles import Doubts
-from conformal_text._project import pile_audit, pile_plan
+from benchmarks.working import judged, new_pile, work_through
+from conformal_text import Documents
+
+KINDS = "wrong labels", "missed labels", "both", "in few documents", "many copies", "looking first"
+LABELS = dict.fromkeys("abcdefgh", "")
 
 
-def _one(documents: Documents, labels: dict[str, str], seed: int, limit: float) -> dict[str, float]:
-    if seed % 2 == 0:
-        return one_pile(documents, labels, LinearText(), seed, limit)
-    hasty = Doubts(*(factor / 3 for factor in pile_plan._CAUTION))
-    with (
-        patch.object(pile_plan, "_CAUTION", hasty),
-        patch.multiple(pile_audit, _PATIENCE=0.5, _SLACK=0),
-    ):
-        return one_pile(documents, labels, LinearText(), seed, limit)
+class Sure:
+    """It takes a text's first word for its labels."""
+
+    def suggest(self, texts: list[str]) -> list[dict[str, float]]:
+        return [
+            {name: 0.999 if name in text.split()[0] else 0.001 for name in LABELS} for text in texts
+        ]
+
+
+def hard_pile(kind: str, seed: int, n: int = 500) -> Documents:
+    rng, texts, labels = np.random.default_rng(seed), [], []
+    size = {"wrong labels": 2, "in few documents": 3}.get(kind, 1)
+    is_half_right = kind in ("wrong labels", "missed labels")
+    while len(texts) < n:
+        order = rng.permutation(list(LABELS)).tolist()
+        given = true = order[:size]
+        if len(texts) < n * (0.14 if is_half_right else 0.07):
+            true = {"wrong labels": order[:1], "missed labels": order[:2]}.get(kind, order[-1:])
+        copies = int(rng.geometric(0.4)) if kind == "many copies" else 1
+        texts += [f"-{''.join(given)} {len(texts)}"] * copies
+        labels += [true] * copies
+    return Documents(texts[:n], labels[:n])
+
+
+def one_hard_pile(kind: str, seed: int) -> dict[str, Any]:
+    with tempfile.TemporaryDirectory() as folder:
+        project, truth = new_pile(folder, hard_pile(kind, seed), LABELS, Sure(), seed, 0.05)
+        if kind != "looking first":
+            work_through(project, truth)
+            return judged(project, truth)
+        work_through(project, truth, most=80)
+        project.set_limits(0.1, 0.9), project.finish(60), work_through(project, truth)
+        while (
+            not (found := judged(project, truth))["wrong_certificate"] and found["readings"] < 0.5
+        ):
+            project.audit_more(30), work_through(project, truth)
+        return found
 
 
 def run() -> Any:
-    names = dict.fromkeys(sorted(set().union(*generate_documents(500).labels)), "")
-    generated = [
-        _one(generate_documents(500, random_state=seed), names, seed, 0.05) for seed in range(200)
-    ]
-    real = []
-    for seed in range(50):
-        rows = np.random.default_rng(seed).permutation(len(pool("R20")))[:800]
-        real.append(_one(pool("R20")[rows], descriptions("R20"), seed, 0.1))
-    return {
-        name: {"as they come": means(runs[::2]), "hasty": means(runs[1::2]), "n": len(runs)}
-        for name, runs in (("generated", generated), ("R20", real))
-    }
+    return {kind: means([one_hard_pile(kind, seed) for seed in range(50)]) for kind in KINDS}

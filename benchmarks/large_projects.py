@@ -56,7 +56,7 @@ def _pile() -> dict[str, float]:
         project = Project.create(folder, labels, pile=True, model=model, random_state=0)
         project.add(documents.texts, range(len(documents)))
         while (labelled := project.status().n_reviewed) < 1500:
-            trains = project._work.policy.is_due()
+            trains = project._work.mode.is_due()
             wait = seconds(lambda: project.next(20))
             if trains and labelled > 40:  # the first model has the texts encoded
                 waits.append(wait)

@@ -1,45 +1,56 @@
 """Each pile starts with no labels, and is worked through 20 documents at a time until its
-certificate passes, for seeds 0 to 9, at 90% confidence. The true labels stand in for the person.
-The piles are Reuters' test parts and all 2,071 messages of NLU++ banking. The rules for choosing
-documents and starting an audit were set with other seeds, on banking and on samples of all of
-Reuters. In random order, with seed 0 alone, the same project picks its documents by chance."""
+certificate passes, for seeds 0 to 9, at 90% confidence. The known labels stand in for the person.
+Readings include audits and second readings. The piles are R20's test part, all of NLU++ banking,
+and the whole of each other file. The app reviews have three recorded runs of GPT-4o as evidence.
+The forecast's constants were chosen on GoEmotions, TIB-SID, R90 and R20's training part, and
+checked on these piles with other seeds. Width is that of the intervals of the ten commonest
+labels, over that of a plain random sample with as many readings."""
 
+import os
+import tempfile
 from typing import Any
 from unittest.mock import patch
 
-from benchmarks.corpora import corpus, descriptions, pool
+from benchmarks.corpora import pile, survey
 from benchmarks.fitted import means
 from benchmarks.working import one_pile
 from conformal_text import DescribedText, LinearText
-from conformal_text._project import pile_plan
 
+MODELS = {"LinearText": LinearText, "DescribedText": DescribedText, "default": lambda: None}
 CASES = [
-    ("R20", LinearText, 0.05),
-    ("R90", LinearText, 0.05),
-    ("NLU++ banking", LinearText, 0.05),
-    ("NLU++ banking", DescribedText, 0.05),
-    ("NLU++ banking", DescribedText, 0.1),
+    ("ANES problem", "LinearText", 0.05),
+    ("ANES attacks", "LinearText", 0.05),
+    ("NLU++ banking", "LinearText", 0.05),
+    ("NLU++ banking", "default", 0.05),
+    ("NLU++ banking", "DescribedText", 0.05),
+    ("R20", "LinearText", 0.05),
+    ("moral comments", "LinearText", 0.5),
+    ("app reviews", "LinearText", 0.3),
 ]
 
 
-def one_run(name: str, model: Any, limit: float, seed: int) -> dict[str, float]:
-    documents = pool(name) if name == "NLU++ banking" else corpus(name)[1]
-    return one_pile(documents, descriptions(name), model(), seed, limit) | {"n": len(documents)}
+def recorded_answers(name: str) -> dict[str, list[str]]:
+    runs = ("gpt_4o_1", "gpt_4o_2", "gpt_4o_3") if name == "app reviews" else ()
+    return {run: survey(name)[run].tolist() for run in runs}
 
 
-def _by_chance(found: Any, size: int) -> list[int]:
-    return list(range(min(size, len(found.order))))
+def one_run(name: str, model: str, limit: float, seed: int) -> dict[str, float]:
+    documents, labels = pile(name)
+    found = one_pile(
+        documents, labels, MODELS[model](), seed, limit, answers=recorded_answers(name)
+    )
+    return found | {"n": len(documents)}
+
+
+def measured(name: str, model: str, limit: float) -> dict[str, Any]:
+    with (
+        tempfile.TemporaryDirectory() as room,
+        patch.dict(os.environ, CONFORMAL_TEXT_VECTORS=f"{room}/vectors"),
+    ):
+        runs = [one_run(name, model, limit, seed) for seed in range(10)]
+    about = {"data": name, "model": model, "limit": limit}
+    return means(runs) | about | {"each": [run["readings"] for run in runs]}
 
 
 def run() -> Any:
-    found = []
-    for name, model, limit in CASES:
-        runs = [one_run(name, model, limit, seed) for seed in range(10)]
-        with patch.object(pile_plan, "_hardest", _by_chance):
-            at_random = one_run(name, model, limit, 0)
-        found.append(
-            means(runs)
-            | {"data": name, "model": model.__name__, "limit": limit}
-            | {"each": [run["by_hand"] for run in runs], "at_random": at_random["by_hand"]}
-        )
-    return found
+    return [measured(*case) for case in CASES]

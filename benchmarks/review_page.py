@@ -4,8 +4,10 @@ Audits, which show no guess, count too. The stream starts from folds 0 to 15, la
 reviewer in Chromium and seven scripted ones each settle a document of a banking pile every second,
 with `LinearText`, until 900 are done; the wait runs from the verdict to the next card. The browser
 shares the machine. Search: 500 names of TIB-SID's subjects are cut to 2 to 12 letters, half of them
-with a slip, and sent to the server."""
+with a slip, and sent to the server. Find: 200,000 generated tickets, a quarter of them labelled,
+are searched 20 times in each of six ways."""
 
+import itertools
 import json
 import shutil
 import tempfile
@@ -20,7 +22,8 @@ from playwright.sync_api import sync_playwright
 from benchmarks.corpora import corpus, descriptions, pool, taxonomy_path
 from benchmarks.measuring import seconds
 from benchmarks.serving import TOKEN, Client, served
-from conformal_text import DescribedText, LinearText, Project
+from conformal_text import LinearText, Project, generate_documents
+from conformal_text._project.cards import card_of
 from conformal_text._project.review_queue import ReviewQueue
 
 NAME = "NLU++ banking"
@@ -33,9 +36,9 @@ def _typed(desk: ReviewQueue, name: str) -> int:
 
 
 def _keys(desk: ReviewQueue, id: str, true: list[str]) -> int:
-    card = desk.card(desk.store.documents.find(id))
-    ticked = {label["name"] for label in card["ticked"]}
-    shown = [label["name"] for label in card["ticked"] + card["others"]][:9]
+    choices = card_of(desk.store, desk.store.documents.find(id), "")["choices"]
+    ticked = {label["name"] for label in choices if label["ticked"]}
+    shown = [label["name"] for label in choices][:9]
     changes = ticked ^ set(true) if true else ()
     return 1 + sum(1 if name in shown else _typed(desk, name) for name in changes)
 
@@ -59,11 +62,13 @@ def _scripted(port: int, seat: int, truth: list[list[int]]) -> list[tuple[float,
     """Each wait, and whether the model was training."""
     client, waits = Client.of_review(port), []
 
+    at = {"at": {"seat": str(seat), "who": str(seat)}}
+
     def ask(route: str, **body: Any) -> Any:
-        turn = json.loads(client.ask({"seat": str(seat), **body}, f"/api/{route}")[1])
+        turn = json.loads(client.ask(at | body, f"/api/{route}")[1])
         while turn["card"] is None:
             time.sleep(0.1)
-            turn = json.loads(client.ask({"seat": str(seat)}, "/api/next")[1])
+            turn = json.loads(client.ask(at, "/api/next")[1])
         return turn
 
     turn = ask("next")
@@ -71,8 +76,9 @@ def _scripted(port: int, seat: int, truth: list[list[int]]) -> list[tuple[float,
     while turn["states"]["done"] < 900:
         time.sleep(1)
         id, start = turn["card"]["id"], time.perf_counter()
-        seen = {name: turn["card"][name] for name in ("shown", "codebook")}
-        turn = ask("verdict", id=id, labels=truth[int(id)], who=str(seat), **seen)
+        seen = {name: turn["card"][name] for name in ("id", "shown", "replaces", "codebook")}
+        given = seen | {"labels": truth[int(id)], "note": "", "settles": False}
+        turn = ask("verdict", given=given, wants_next=True)
         waits.append((time.perf_counter() - start, turn["learning"]))
     return waits
 
@@ -125,10 +131,24 @@ def _search() -> dict[str, float]:
     return {"labels": len(names), "p95": np.quantile(times, 0.95), "longest": max(times)}
 
 
+def _find() -> dict[str, float]:
+    tickets, times = generate_documents(20_000), []
+    texts = [f"{tickets.texts[i % 20_000]} {i}" for i in range(200_000)]
+    labels = [None if i % 4 else tickets.labels[i % 20_000] for i in range(200_000)]
+    ways = [{}, {"words": "MONEY"}, {"words": "199999"}, {"label": 1}, {"source": "person"}]
+    ways.append({"column": "region", "value": "north"})
+    with tempfile.TemporaryDirectory() as folder:
+        project = Project.create(folder, sorted(set().union(*tickets.labels)), model=LinearText())
+        project.add(texts, range(200_000), labels, columns={"region": ["north", "south"] * 100_000})
+        with served(folder, server="review") as (_, port):
+            client = Client.of_review(port)
+            for page, filters in itertools.product(range(1, 21), ways):
+                began, asked = time.perf_counter(), {"filters": filters, "page": page, "who": "a"}
+                assert client.ask(asked, "/api/find")[0] == 200
+                times.append(time.perf_counter() - began)
+    return {"p95": np.quantile(times, 0.95), "longest": max(times)}
+
+
 def run() -> Any:
-    counted = {
-        f"{'pile' if pile else 'stream'}, {model.__name__}": keys(model(), pile)
-        for pile in (False, True)
-        for model in (LinearText, DescribedText)
-    }
-    return {"keys": counted, "waits": _waits(), "search": _search()}
+    counted = {"stream": keys(LinearText(), pile=False), "pile": keys(LinearText(), pile=True)}
+    return {"keys": counted, "waits": _waits(), "search": _search(), "find": _find()}

@@ -1,8 +1,8 @@
-"""Whole piles with `LinearText` at 5% and 95%, with 90% confidence: 100 piles of 600 generated
-tickets, and the 2,071 messages of NLU++ banking with seeds 0 to 4. Each is labelled twice, by a
-script that gives the true labels and by one that confirms half of the ticked guesses unread.
-Readings count every card, the unread ones included. A certificate is wrong if the finished table
-breaks either limit."""
+"""Whole piles with `LinearText` at 5% and 95%, with 90% confidence: 100 piles of 500 generated
+tickets, and the 2,071 messages of NLU++ banking with seeds 0 to 4. One script confirms half of
+the ticked guesses unread. Another gives the true labels, on a fifth as many piles.
+Readings count every card, the unread ones included. A certificate is wrong if the table is worse
+than it says."""
 
 from typing import Any
 
@@ -15,12 +15,12 @@ from conformal_text import LinearText, generate_documents
 def run() -> Any:
     names = dict.fromkeys(sorted(set().union(*generate_documents(500).labels)), "")
     piles = {
-        "generated": [(generate_documents(600, random_state=k), names) for k in range(100)],
+        "generated": [(generate_documents(500, random_state=k), names) for k in range(100)],
         "NLU++ banking": [(pool("NLU++ banking"), descriptions("NLU++ banking"))] * 5,
     }
     return [
-        means([one_pile(*pile, LinearText(), k, unread=unread) for k, pile in enumerate(alike)])
-        | {"data": name, "unread": unread, "n": len(alike)}
+        means([one_pile(*pile, LinearText(), k, unread=unread) for k, pile in enumerate(some)])
+        | {"data": name, "unread": unread, "n": len(some)}
         for name, alike in piles.items()
-        for unread in (0, 0.5)
+        for unread, some in ((0, alike[: len(alike) // 5]), (0.5, alike))
     ]

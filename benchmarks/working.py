@@ -14,10 +14,13 @@ def work_through(
     project: Project, truth: dict[str, Any], size: int = 20, unread: float = 0, most: float = np.inf
 ) -> int:
     """Returns the number of readings. A share of the ticked guesses may be confirmed `unread`."""
-    rng, readings = np.random.default_rng(0), 0
+    rng, readings, labels = np.random.default_rng(0), 0, set(project.labels)
     while readings < most and (batch := project.next(size)):
-        cards = zip(batch.ids, batch.suggestions, strict=True)
-        verdicts = [guess if guess and rng.random() < unread else truth[id] for id, guess in cards]
+        verdicts = []
+        for id, guess, question in zip(batch.ids, batch.suggestions, batch.questions, strict=True):
+            is_unread = guess and rng.random() < unread
+            asked = question or labels
+            verdicts.append(guess if is_unread else [name for name in truth[id] if name in asked])
         project.record(batch.ids, verdicts)
         readings += len(batch)
     return readings

@@ -2,6 +2,8 @@
 
 import atexit
 import json
+import os
+import re
 import shlex
 import subprocess
 import sys
@@ -55,6 +57,21 @@ def small_project(pile: bool, batches: int = 100) -> Any:
     return Workflow(room.name)
 
 
+def _check_current(line: str, fresh: str) -> None:
+    """The guides must show a command's output in today's words. Its figures may vary a little."""
+
+    def words(text: str) -> set[str]:
+        return set(re.findall(r"[A-Za-z]+", text))
+
+    guides = (json.loads(path.read_bytes()) for path in (ROOT / "nbs/guides").glob("*.ipynb"))
+    cells = (cell for guide in guides for cell in guide["cells"])
+    shown = ("".join(out.get("text", [])) for cell in cells for out in cell.get("outputs", []))
+    blocks = [block for text in shown for block in re.split(r"^(?=\$ )", text, flags=re.M)]
+    stored = [words(block) for block in blocks if block.startswith(f"$ {line}\n")]
+    if words(fresh) not in stored and not os.environ.get("REFRESHING_PAGES"):
+        raise RuntimeError(f"No guide shows what this gives now; run its page again.\n{fresh}")
+
+
 def shell(
     line: str, folder: str, most: int | None = 40, status: int = 0, everything: bool = False
 ) -> str:
@@ -70,5 +87,6 @@ def shell(
         raise RuntimeError(done.stderr + done.stdout)
     shown = (done.stderr + done.stdout).splitlines()
     if most is not None:
-        print("\n".join([f"$ {line}", *shown[:most], *(["..."] if len(shown) > most else [])]))
+        print(text := "\n".join([f"$ {line}", *shown[:most], *(["..."] if shown[most:] else [])]))
+        _check_current(line, text)
     return done.stderr + done.stdout if everything else done.stdout

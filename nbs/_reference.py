@@ -87,10 +87,11 @@ def _link(page: Path, anchor: str = "") -> str:
 def _source(thing: Callable[..., object]) -> str:
     """A link to the cell that defines `thing`. That cell must be shown, and have a label."""
     _, package, module = thing.__module__.split(".")
-    (page,) = NBS.glob(f"??{package}/??_{module}.ipynb")
+    (page,) = NBS.glob(f"*{package[1:]}/??_{module}.ipynb")
     definition = rf"^(class|def) {thing.__qualname__.split('.')[0]}\b"
     (cell,) = [cell for cell in _cells(page) if re.search(definition, cell, re.M)]
     label = re.search(r"#\| label: (\S+)", cell)
     if not label or not cell.startswith("#| exports"):
         raise ValueError(f"The cell of {thing.__qualname__} needs `#| exports` and a `#| label:`.")
-    return _link(page, f"#{label[1]}")
+    _, _, method = thing.__qualname__.partition(".")  # scripts/finish_site.py marks its line
+    return _link(page, f"#{label[1]}-{method}" if method else f"#{label[1]}")

@@ -18,6 +18,17 @@ from conformal_text import generate_documents
 for seed, (name, n) in enumerate([("tickets.csv", 1200), ("test.csv", 300)]):
     generate_documents(n, random_state=seed).to_frame().to_csv(name, index=False)
 """
+SURVEY_TO_REPORT = """
+from conformal_text import Project, generate_documents
+answers = generate_documents(500)
+table = answers.to_frame()[["id", "text"]].assign(region=["north", "south"] * 250)
+table.to_excel("survey.xlsx", index=False)
+truth = dict(zip(answers.ids, answers.labels))
+project = Project.create(FOLDER, sorted(set().union(*answers.labels)), pile=True)
+project.add_file("survey.xlsx")
+while batch := project.next(100):
+    project.record(batch.ids, [truth[id] for id in batch.ids])
+"""
 
 
 def check(room: Path) -> None:
@@ -47,6 +58,10 @@ def check(room: Path) -> None:
         evaluation = json.loads(run(program, "evaluate", "own.ctm", "test.csv", "--json"))
         assert evaluation["accuracy"] > 0.8
         assert len(run(program, "predict", "own.ctm", "test.csv").splitlines()) == 300
+        folder = tempfile.mkdtemp(dir=room)
+        run(python, "-c", SURVEY_TO_REPORT.replace("FOLDER", repr(folder)))
+        run(program, "project", "report", folder, "-o", "report.html", "--by", "region")
+        assert "of the table&#39;s labels are wrong" in (room / "report.html").read_text()
         run(*pip, "uninstall", "-y", "conformal_text")
 
 

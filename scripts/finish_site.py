@@ -12,6 +12,8 @@ WIDGET_SCRIPTS = re.compile(
     r"""<script src="https://[^"]*/(jquery|require)\.min\.js"[^>]*></script>"""
     r"""|<script[^>]*>define\('jquery'[^<]*</script>"""
 )
+SOURCE = re.compile(r'id="(source-[\w-]+)".*?</pre>', re.DOTALL)
+METHOD = re.compile(r'(</a>    )(<span class="kw">def</span> (?:<span class="\w+">)?(\w+))')
 METHOD_LIST = re.compile(r"On this page: [\w, ]*\.")
 
 
@@ -19,6 +21,16 @@ def drop_widget_scripts() -> None:
     """Quarto adds them, from the web, to any page with HTML output. We have no widgets."""
     for page in SITE.rglob("*.html"):
         page.write_text(WIDGET_SCRIPTS.sub("", page.read_text(encoding="utf-8")), encoding="utf-8")
+
+
+def mark_methods() -> None:
+    """Give each method in a labelled cell an anchor, to which its API entry links."""
+
+    def marked(cell: re.Match[str]) -> str:
+        return METHOD.sub(rf'\1<span id="{cell[1]}-\3"></span>\2', cell[0])
+
+    for page in SITE.rglob("*.html"):
+        page.write_text(SOURCE.sub(marked, page.read_text(encoding="utf-8")), encoding="utf-8")
 
 
 def index_qualified_names() -> None:
@@ -34,22 +46,24 @@ def index_qualified_names() -> None:
 
 
 def write_samples() -> None:
-    """A report and a certificate, of generated tickets, for the guides to link to."""
+    """Two reports and a certificate, of generated tickets, for the guides to link to."""
     (SITE / "samples").mkdir(exist_ok=True)
     known, new = generate_documents(1500), generate_documents(600, random_state=1)
     classifier = ConformalTextClassifier(random_state=0).fit(known.texts, known.labels)
     classifier.evaluate(new.texts, new.labels).save_report(SITE / "samples/report.html")
     truth = dict(zip(known.ids, known.labels, strict=True))
     with tempfile.TemporaryDirectory() as folder:
-        names = sorted(set().union(*known.labels))
+        names, folder = sorted(set().union(*known.labels)), f"{folder}/Generated tickets"
         project = Project.create(folder, names, pile=True, model=LinearText(), random_state=0)
-        project.add(known.texts, known.ids)
+        project.add(known.texts, known.ids, columns={"region": ["north", "north", "south"] * 500})
         while batch := project.next(20):
             project.record(batch.ids, [truth[id] for id in batch.ids], who="the true labels")
         project.certificate(SITE / "samples/certificate.html")
+        project.report(SITE / "samples/survey.html", by="region")
 
 
 if __name__ == "__main__":
     drop_widget_scripts()
+    mark_methods()
     index_qualified_names()
     write_samples()

@@ -6,6 +6,7 @@ python -m scripts.notebooks check          fail if the package is not what the n
 python -m scripts.notebooks test           run nbdev_test, and fail if it missed a notebook
 """
 
+import os
 import shutil
 import subprocess
 import sys
@@ -29,7 +30,7 @@ def executed(path: Path, slow: bool = False) -> nbformat.NotebookNode:
     """The notebook with fresh outputs. Unless `slow`, slow cells keep the ones they have."""
     notebook = nbformat.read(path, 4)
     for cell in notebook.cells:
-        skipped = "#| slow" in cell.source and not slow
+        skipped = ("#| slow" in cell.source and not slow) or "#| eval: false" in cell.source
         cell.metadata = {"tags": ["skip-execution"]} if skipped else {}
     NotebookClient(notebook, timeout=900, resources={"metadata": {"path": path.parent}}).execute()
     for cell in notebook.cells:
@@ -38,6 +39,7 @@ def executed(path: Path, slow: bool = False) -> nbformat.NotebookNode:
 
 
 def run(*paths: str, slow: bool = False) -> None:
+    os.environ["REFRESHING_PAGES"] = "1"  # or a command's new output would be a failure
     for path in (found for given in paths for found in notebooks(Path(given))):
         nbformat.write(executed(path, slow), path)
         subprocess.run([TOOLS / "nbdev_clean", "--fname", path], check=True)

@@ -1,4 +1,4 @@
-"""Take the picture of the review page that the README and the guide show."""
+"""Take the pictures of the review page that the README and the guides show."""
 
 import shutil
 import tempfile
@@ -6,27 +6,40 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.corpora import descriptions, pool
+from benchmarks.corpora import survey
 from benchmarks.serving import TOKEN, served
+from benchmarks.working import work_through
 from conformal_text import LinearText, Project
 
-PICTURE = Path(__file__).parent.parent / "nbs/images/review.png"
+PICTURES = Path(__file__).parent.parent / "nbs/images"
 
 if __name__ == "__main__":
-    messages, labels = pool("NLU++ banking"), descriptions("NLU++ banking")
+    answers = survey("ANES problem")
     with tempfile.TemporaryDirectory() as room, sync_playwright() as playwright:
-        folder = f"{room}/bank-messages"
+        folder, labels = f"{room}/survey", sorted(set().union(*answers.labels))
         project = Project.create(folder, labels, pile=True, model=LinearText(), random_state=0)
-        project.add(messages.texts, range(len(messages)))
-        for _ in range(8):
-            ids = project.next(100).ids
-            project.record(ids, [messages.labels[int(id)] for id in ids])
-        project.next(1)
+        answers[["id", "text"]].to_csv(f"{room}/answers.csv", index=False)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1000, "height": 620})
+        page = browser.new_page(viewport={"width": 1000, "height": 640})
+        page.set_default_timeout(120_000)
+        with served(folder, server="review") as (_, port):
+            page.goto(f"http://127.0.0.1:{port}/?token={TOKEN}")
+            page.set_input_files("#documents-file", f"{room}/answers.csv")
+            page.wait_for_selector("#add-button:enabled")
+            page.screenshot(path=PICTURES / "file.png", full_page=True)
+        project.add_file(f"{room}/answers.csv")
+        work_through(project, dict(zip(answers.id, answers.labels, strict=True)), 200, most=900)
+        project.next(1)
         with served(folder, server="review") as (_, port):
             page.goto(f"http://127.0.0.1:{port}/?token={TOKEN}")
             page.fill("#who", "reviewer 1")
             page.keyboard.press("Enter")
             page.wait_for_selector("#card:visible")
-            page.screenshot(path=PICTURE, full_page=True)
+            page.screenshot(path=PICTURES / "review.png")
+            page.click("nav >> text=Overview")
+            page.click("#show-forecast")
+            page.wait_for_selector("#forecast meter")
+            bottom = page.evaluate("scrollY + forecast.getBoundingClientRect().bottom + 30")
+            page.evaluate("scrollTo(0, 0)")
+            clip = {"x": 0, "y": 0, "width": 1000, "height": bottom}
+            page.screenshot(path=PICTURES / "overview.png", full_page=True, clip=clip)

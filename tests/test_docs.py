@@ -11,12 +11,15 @@ import sys
 from pathlib import Path
 
 import pytest
+from chat_server import chat_server, labelled
 from click.testing import CliRunner
 from conftest import ROOT, run
+from test_headlines import need
 from test_interface import every_command
 from test_review import reviewed
 from test_structure import main_path
 
+from benchmarks import corpora
 from conformal_text import generate_documents
 from conformal_text._cli.cli import commands
 from scripts import notebooks, readme
@@ -48,9 +51,26 @@ def set_up_project(step, folder):
         run(f"project add {folder} new.csv"), run(f"project sheet {folder} -o sheet.xlsx")
 
 
+@pytest.fixture
+def language_model():
+    with chat_server(lambda _: labelled(["login"])) as served:
+        yield served
+
+
+@pytest.mark.parametrize("name", ["01_pile", "04_review"])
+def test_the_guides_on_real_corpora_show_current_output(name):
+    """Their cells are marked slow, since they need the corpora. `shell` does the comparing."""
+    need(corpora.survey, "ANES problem")
+    cells = notebooks.executed(ROOT / f"nbs/guides/{name}.ipynb", slow=True).cells
+    assert "$ conformal-text project add" in str([cell.get("outputs") for cell in cells])
+
+
 @pytest.mark.parametrize("example", sorted(set(EXAMPLES)))
 def test_command_line_examples_run(desk, example, request):
     arguments = shlex.split(example)
+    if "--url" in arguments:
+        url, _ = request.getfixturevalue("language_model")
+        arguments[arguments.index("--url") + 1] = url
     if arguments[0] == "monitor":
         reviewed(arguments[2], generate_documents(300, random_state=3))
     if arguments[0] == "project":
@@ -117,5 +137,5 @@ def test_stored_tables_are_current(path):
 def test_the_readme_is_current_and_its_links_work():
     text = (ROOT / "README.md").read_text(encoding="utf-8")
     assert text == readme.content(), "Run `make pages`."
-    links = re.findall(r"\]\(([^)#]+)", text)
+    links = re.findall(r"\]\((?!https:)([^)#]+)", text)
     assert len(links) > 10 and [link for link in links if not (ROOT / link).exists()] == []

@@ -25,12 +25,12 @@ BREAKS = {
     "every audit passes": (
         pile_audit,
         "standing_of",
-        lambda *given: STANDING(*given)._replace(passed=True),
+        lambda *given: STANDING(*given)._replace(error=0.0, miss=0.0),
     ),
     "documents are picked by chance": (
         pile_plan,
         "_hardest",
-        lambda found, size: list(range(min(size, len(found.order)))),
+        lambda found, size: list(range(min(size, len(found.guess.order)))),
     ),
     "descriptions are lost": (
         few_examples,
@@ -56,8 +56,8 @@ CASES = [
     ("texts are cut short", "test_the_defaults", ["R20"]),
     ("every test passes", "test_a_thousand_messages", ["split", None]),
     ("drift is never seen", "test_a_thousand_messages", ["split", None]),
-    ("every audit passes", "test_a_pile_of_messages", []),
-    ("documents are picked by chance", "test_a_pile_of_messages", []),
+    ("every audit passes", "test_a_pile", ["NLU++ banking"]),
+    ("documents are picked by chance", "test_a_pile", ["NLU++ banking"]),
     ("descriptions are lost", "test_descriptions_with_few_examples", []),
     ("every test passes", "test_the_catalogue_on_a_sample_of_its_records", ["domains"]),
     ("mentions are ignored", "test_the_catalogue_on_a_sample_of_its_records", ["subjects"]),

@@ -75,13 +75,13 @@ def test_a_thousand_messages(way, cv):
     assert found["error"] <= 0.05 and found["recall"] >= 0.94
 
 
-@pytest.mark.slow
-def test_a_pile_of_messages():
-    need(corpora.corpus, "NLU++ banking")
-    found = piles.one_run("NLU++ banking", LinearText, 0.05, seed=0)
-    expected = next(r for r in published("piles") if r["data"] == "NLU++ banking")
-    assert found["by_hand"] == pytest.approx(expected["by_hand"], abs=0.05)
-    assert found["table_error"] <= 0.05 and found["table_recall"] >= 0.95
+@pytest.mark.parametrize("name", ["ANES problem", "NLU++ banking"])
+def test_a_pile(name):
+    need(corpora.pile, name)
+    found = piles.one_run(name, "LinearText", 0.05, seed=0)
+    expected = next(r for r in published("piles") if r["data"] == name)
+    assert found["readings"] == pytest.approx(expected["each"][0], abs=0.05)
+    assert found["table_error"] <= 0.05 and found["table_recall"] >= 0.95 and found["width"] <= 1
 
 
 @pytest.mark.slow

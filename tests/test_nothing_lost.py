@@ -58,7 +58,9 @@ def test_blank_cells_wait_and_a_wrong_reading_of_them_is_mended(pile):
     assert pile.status().done
 
 
-@pytest.mark.parametrize("texts", [LONG, ["Nothing"] * 40, [f"{'很' * i}好" for i in range(40)]])
+@pytest.mark.parametrize(
+    "texts", [LONG, [f"Nothing{'.' * i}" for i in range(40)], [f"{'很' * i}好" for i in range(40)]]
+)
 def test_a_sheet_finds_its_documents_after_a_restore_and_a_spreadsheet(pile, texts):
     ids = [f"{i:05}" for i in range(40)]
     shutil.copytree("p", "backup")

@@ -17,6 +17,7 @@ from benchmarks.fitted import table_figures
 from benchmarks.serving import TOKEN, Client, served
 from conformal_text import LinearText, Project, generate_documents
 from conformal_text._project import review_queue
+from conformal_text._project.review_queue import Seat
 from conformal_text._project.workflow import Workflow
 
 expect.set_options(timeout=90_000)
@@ -53,14 +54,17 @@ def shown_id(page):
     return page.text_content("#document-id")
 
 
+def ticks(page):
+    """By name, whether each label on the card is ticked."""
+    row = "r => [r.querySelector('bdi').textContent, !!r.querySelector(':checked')]"
+    return dict(page.eval_on_selector_all("#choices li", f"all => all.map({row})"))
+
+
 def settle(page, labels):
-    """By keyboard alone."""
+    """By keyboard alone. The first label is ticked and unticked, which shows that it was read."""
     id = shown_id(page)
-    rows = page.eval_on_selector_all(
-        "#choices li",
-        "all => all.map(r => [r.querySelector('bdi').textContent, !!r.querySelector(':checked')])",
-    )
-    for digit, (name, ticked) in enumerate(rows, 1):
+    page.keyboard.type("11")
+    for digit, (name, ticked) in enumerate(ticks(page).items(), 1):
         if ticked != (name in labels):
             page.keyboard.press(str(digit))
     page.keyboard.press("Enter" if labels else "0")
@@ -69,6 +73,7 @@ def settle(page, labels):
 
 def saved(page, id):
     expect(page.locator("#news")).to_contain_text(f"Saved {id}:")
+    page.wait_for_function("() => !document.querySelector('.sending')")
 
 
 @pytest.fixture
@@ -86,28 +91,40 @@ def test_from_an_empty_folder_to_a_certified_table(browser, tmp_path):
         page.fill("#typed-labels", "\n".join(f"{name}: about {name}" for name in LABELS))
         page.fill("[name=max_error]", "10"), page.fill("[name=min_recall]", "90")
         page.uncheck("[name=described]"), is_accessible(page)
-        page.click("#start button"), expect(page.locator("#add")).to_be_visible()
-        page.set_input_files("#documents-file", tmp_path / "comments.csv"), is_accessible(page)
-        page.click("#add button")
+        page.click("#start button.main"), expect(page.locator("#add")).to_be_visible()
+        page.set_input_files("#documents-file", tmp_path / "comments.csv")
+        (
+            expect(page.locator("#reading-summary")).to_contain_text("400 documents"),
+            is_accessible(page),
+        )
+        page.click("#add-button")
         page.fill("#who", "first reviewer"), page.keyboard.press("Enter")
         while True:
             page.wait_for_selector("#card:visible, #no-card-title:text('Nothing waits'):visible")
             if not page.is_visible("#card"):
                 break
             saved(page, settle(page, TRUTH[shown_id(page)]))
-        audits = [c for c in (r.json()["card"] for r in cards[-25:]) if c and c["audit"]]
-        assert audits and not any(c["ticked"] or c["others"] or c["why"] for c in audits)
+        audits = [c for c in (r.json()["card"] for r in cards[-25:]) if c and c["kind"] == "blind"]
+        assert audits and not any(c["shown"] or c["why"] for c in audits)
+        assert not any(choice["ticked"] for c in audits for choice in c["choices"])
 
         page.click("text=See the overview")
         expect(page.locator("#promise")).to_have_text("certified")
         expect(page.locator("#counts tr")).to_have_count(len(LABELS))
-        expect(page.locator("#plot")).to_be_visible()
-        page.click("#look"), expect(page.locator("#slips li").first).to_be_visible()
+        page.click("#show-forecast"), expect(page.locator("#forecast meter")).to_have_count(7)
         is_accessible(page)
-        for button, name in (("text=Table as CSV", "table.csv"), ("#certificate", "page.html")):
+        downloads = {
+            "table.csv": "text=Table as CSV",
+            "page.html": "#certificate",
+            "report.html": "[data-file='report.html']",
+        }
+        for name, button in downloads.items():
             with page.expect_download() as download:
                 page.click(button)
             download.value.save_as(tmp_path / name)
+        page.click("nav >> text=Coders"), page.click("#look")
+        expect(page.locator("#slips li").first).to_be_visible()
+    assert "Shares by topic" in (tmp_path / "report.html").read_text()
     table = pd.read_csv(tmp_path / "table.csv", keep_default_na=False)
     guesses = [re.findall(r"\w+", cell) for cell in table.labels]
     found = table_figures(list(table.source == "model"), guesses, table.id.map(TRUTH))
@@ -131,16 +148,12 @@ def test_two_reviewers_with_undo_skip_a_note_and_a_correction(browser, pile):
 
         first.keyboard.press("Alt+u"), expect(first.locator("#document-id")).to_have_text(seen[-2])
         assert pile.status().n_reviewed == 7
-        first.keyboard.press("Enter"), expect(first.locator("#news")).to_contain_text("Nothing is")
-        first.keyboard.press("Alt+s")
+        first.keyboard.type("11"), first.keyboard.press("Alt+s")
         expect(first.locator("#document-id")).not_to_have_text(seen[-2])
 
-        (
-            second.click("nav >> text=Find"),
-            second.fill("#words", seen[0]),
-            second.press("#words", "Enter"),
-        )
-        expect(second.locator("#found li").first).to_contain_text("By a person: login")
+        second.click("nav >> text=Find"), expect(second.locator("#find-words")).to_be_focused()
+        second.keyboard.type(seen[0]), second.keyboard.press("Enter")
+        expect(second.locator("#found li").first).to_contain_text("By first reviewer: login")
         is_accessible(second), second.click("#found a")
         expect(second.locator("#document-id")).to_have_text(seen[0])
         (
@@ -151,7 +164,7 @@ def test_two_reviewers_with_undo_skip_a_note_and_a_correction(browser, pile):
         second.keyboard.type("rfeund"), expect(second.locator("#matches li")).to_have_count(1)
         is_accessible(second)
         second.keyboard.press("Enter"), second.keyboard.press("Enter"), saved(second, seen[0])
-        second.click("nav >> text=Overview")
+        second.click("nav >> text=Coders")
         expect(second.locator("#disagreements")).to_contain_text("second reviewer: login; refund")
     assert Workflow(pile.folder).store.documents.find(seen[0]).verdict.note == "1 more"
 
@@ -164,7 +177,7 @@ def test_a_reload_and_a_restart_lose_nothing(browser, pile):
         expect(page.locator("#choices input").nth(1)).to_be_checked()
         assert shown_id(page) == id
         process.kill(), process.wait()
-    page.keyboard.press("Enter")
+    settle(page, [LABELS[1]])
     expect(page.locator("#trouble")).to_contain_text("not saved yet")
     assert pile.status().n_reviewed == 0 and "Saved" not in page.text_content("#news")
     with reviewing(pile.folder, "--port", str(port)) as (process, _):
@@ -191,8 +204,10 @@ def test_markup_stays_text_and_long_texts_fit_a_phone(browser, tmp_path, scheme)
         assert page.text_content("#text") == text and page.text_content("#cells") == 2 * MARKUP
         assert page.evaluate("getComputedStyle(document.getElementById('text')).direction") == "rtl"
         is_accessible(page), page.tap("#choices label"), page.tap("#confirm"), saved(page, MARKUP)
-        for view, place in (("Find", "#found"), ("Overview", "#counts")):
-            page.tap(f"nav >> text={view}"), expect(page.locator(place)).to_contain_text(MARKUP)
+        screens = {"find?page=1": "#found", "overview": "#counts", "codebook": "#labels"}
+        for screen, place in (screens | {"coders": "#paired", "add": "#erase-file"}).items():
+            page.goto(f"http://127.0.0.1:{port}/#{screen}")
+            expect(page.locator(place)).to_contain_text(MARKUP if screen in screens else "o")
             is_accessible(page)
             assert page.locator("b, img[src=x]").count() == 0
 
@@ -220,9 +235,10 @@ def test_an_old_tab_saves_under_no_other_codebook_or_project(browser, pile):
     with reviewing(pile.folder) as (_, port):
         page = opened(browser, port)
         pile.relabel({LABELS[0]: LABELS[1]})
-        settle(page, [LABELS[0]])
+        settle(page, [LABELS[0], LABELS[4]])
         expect(page.locator("#trouble")).to_contain_text("labels have changed")
         expect(page.locator("#choices li")).to_have_count(len(LABELS) - 1)
+        assert {name for name, on in ticks(page).items() if on} == {LABELS[1], LABELS[4]}
     assert pile.status().n_reviewed == 0
     shutil.rmtree(pile.folder)
     other = Project.create(pile.folder, LABELS, pile=True, model=LinearText())
@@ -237,10 +253,10 @@ def test_an_abandoned_document_comes_back(pile, monkeypatch):
     pile.next(1)
     table = review_queue.ReviewQueue(Workflow(pile.folder))
     monkeypatch.setattr(review_queue, "LEASE", 0.5)
-    left = table.next("one tab")["id"]
-    assert table.next("another")["id"] != left
+    left = table.next(Seat("one tab", "a reviewer"))["id"]
+    assert table.next(Seat("another", "a reviewer"))["id"] != left
     time.sleep(0.6)
-    assert table.next("a third")["id"] == left
+    assert table.next(Seat("a third", "a reviewer"))["id"] == left
 
 
 def test_no_route_gives_away_the_answer_of_an_audit(tmp_path):
@@ -255,11 +271,13 @@ def test_no_route_gives_away_the_answer_of_an_audit(tmp_path):
     with reviewing(tmp_path) as (_, port):
 
         def shown(id):
-            card, lines, words = (
-                json.loads(Client.of_review(port).ask(path=f"/api/{route}={id}")[1])
-                for route in ("document?id", "find?words", "words?id")
-            )
-            return bool(card["ticked"] + card["others"]), bool(lines[0]["labels"]), bool(words)
+            client, at = Client.of_review(port), {"seat": "a", "who": "a", "second": False}
+            card = json.loads(client.ask({"at": at, "id": id}, "/api/document")[1])["card"]
+            finding = {"filters": {"words": id}, "page": 1, "who": "a"}
+            line = json.loads(client.ask(finding, "/api/find")[1])["documents"][0]
+            words = json.loads(client.ask(path=f"/api/words?id={id}")[1])
+            is_in_order = [choice["name"] for choice in card["choices"]] == LABELS
+            return bool(card["shown"]) or not is_in_order, bool(line["labels"]), bool(words)
 
         assert shown(audit) == (False, False, False) and shown(doubtful) == (True, False, True)
 
@@ -275,10 +293,13 @@ def test_other_hosts_other_origins_and_the_token(pile):
         hosts = f"localhost:{port}", "proxy.example", "other.example"
         assert [status(port, Host=host) for host in hosts] == [200, 200, 421]
         origins = f"http://127.0.0.1:{port}", "https://proxy.example", "http://127.0.0.1:1", "null"
-        found = [status(port, "/api/renew", {"seat": "a"}, Origin=origin) for origin in origins]
+        found = [
+            status(port, "/api/renew", {"at": {"seat": "a", "who": "a"}}, Origin=origin)
+            for origin in origins
+        ]
         assert found == [200, 200, 403, 403] and status(port, "/../database.py") == 404
     with reviewing(pile.folder, "--token", "secret") as (_, port):
-        assert {status(port, path) for path in ("/", "/api/table.csv", "/?token=wrong")} == {401}
+        assert {status(port, path) for path in ("/", "/files/table.csv", "/?token=wrong")} == {401}
         assert status(port, Authorization="bEARER secret") == 200
         client = Client(port)
         client.connection.request("GET", "/?token=secret")

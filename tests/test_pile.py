@@ -1,20 +1,15 @@
 """A pile, from no labels to its certificate."""
 
-import json
-import sqlite3
-
-import numpy as np
 import pandas as pd
 import pytest
 from conftest import rows_of, run, write_csv
 
 from benchmarks.working import finished, work_through
 from conformal_text import LinearText, Project, generate_documents
-from conformal_text._guarantees.bets import Bet
-from conformal_text._guarantees.piles import Doubts, run_audit
+from conformal_text._guarantees.forecast import Doubts
 from conformal_text._project import pile_plan
-from conformal_text._project.review_queue import ReviewQueue
-from conformal_text._project.workflow import reviewer
+from conformal_text._project.records import Attempt
+from conformal_text._project.review_queue import Judgement, ReviewQueue, Seat
 
 pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
 DOCUMENTS = generate_documents(900, random_state=5)
@@ -30,9 +25,7 @@ def pile(tmp_path):
 
 
 def attempts(project):
-    with sqlite3.connect(project.folder / "project.db") as database:
-        rows = database.execute("select fields from rounds where kind = 'attempt'").fetchall()
-    return [json.loads(facts) for (facts,) in rows]
+    return project._work.store.rounds.every(Attempt)
 
 
 def until_the_audit(project, truth=TRUTH):
@@ -54,7 +47,7 @@ def test_a_pile_is_certified_and_says_what_it_never_saw(pile, tmp_path):
     assert status.rare_labels == {"<b>never</b>": 0} and "never" in str(status)
     true = [sum(name in row for row in TRUTH.values()) for name in counts.label]
     assert ((counts.by_hand <= true) & (counts.low <= true) & (true <= counts.high)).all()
-    assert f"{attempts(pile)[-1]['drawn']} of those" in " ".join(pile.certificate().split())
+    assert f"{attempts(pile)[-1].drawn} of those" in " ".join(pile.certificate().split())
     pile.certificate(tmp_path / "page.html")
     assert "<b>" not in (tmp_path / "page.html").read_text()
 
@@ -85,7 +78,7 @@ def test_what_ends_a_certificate_and_what_does_not(pile):
         work_through(pile, TRUTH | {"x": ["refund"]})
         change()
         assert not pile.status().done and pile.status().n_filed == 0
-    risks = [facts["risk"] for facts in attempts(pile)]
+    risks = [attempt.risk for attempt in attempts(pile)]
     assert len(risks) > 1 and sum(risks) < 0.1
 
 
@@ -111,46 +104,26 @@ def test_sheets_that_are_all_out_at_once_share_no_document(pile, tmp_path):
 
 
 def test_a_verdict_that_is_taken_back_is_asked_for_again(pile):
-    first = pile.next(20).ids[0]
+    pile.next(20)
+    queue, at = ReviewQueue(pile._work), Seat("a tab", "a reviewer")
+    card = queue.next(at)
+    queue.record(Judgement(card["id"], [1], "", False, None, 0, card["codebook"]), at)
     work_through(pile, TRUTH)
-    ReviewQueue(pile._work).undo(first, reviewer(None), "seat")
-    assert not pile.status().done and pile.next(5).ids == [first]
-
-
-def test_the_certificate_says_which_rows_a_late_label_leaves_out(pile):
-    work_through(pile, TRUTH)
-    before = pile.status().n_reviewed
-    pile.add_labels(["late"])
-    work_through(pile, TRUTH)
-    unchecked = pile.table().unchecked_labels.map(len).sum()
-    assert 0.9 * before < unchecked <= before  # the audit reads a few of them again
-    certified = " ".join(pile.certificate().split("\n\n")[1].split())
-    assert certified.startswith("What is certified") and f"{unchecked} earlier rows" in certified
+    queue.undo(at)
+    assert not pile.status().done and pile.next(5).ids == [card["id"]]
 
 
 def test_a_hasty_audit_fails_and_the_next_gets_less_of_the_risk(pile, monkeypatch):
-    monkeypatch.setattr(pile_plan, "_CAUTION", Doubts(0.05, 0.05, 0.05))
+    monkeypatch.setattr(pile_plan, "_CAUTION", Doubts(0.05, 0.05))
+    monkeypatch.setattr(pile_plan, "_INEXPERIENCE", 0)
+    monkeypatch.setattr("conformal_text._project.pile._SLACK", 0)
+    monkeypatch.setattr("conformal_text._project.pile._PATIENCE", 0.5)
     monkeypatch.setattr(pile_plan, "_AFTER_FAILURE", 20)
     work_through(pile, TRUTH)
     first, second, *_ = attempts(pile)
-    assert not first["passed"] and second["risk"] < first["risk"] / 4
+    assert not first.passed and second.risk < first.risk / 4
     assert finished(pile, TRUTH)["table_recall"] >= 0.95
     assert "attempt 2" in " ".join(pile.certificate().split())
-
-
-def test_the_audit_is_the_plain_bet():
-    rng, bet = np.random.default_rng(0), Bet(worst_loss=1.9, mean=0.04, square=0.05)
-    for _ in range(20):
-        gains, labelled = 0.1 - (rng.random(150) < 0.05), np.full(150, 0.1)
-        wealth, banked, sums, passed_at = 0.07, 8, np.array([60 * 0.04, 60 * 0.05]), None
-        for i, gain in enumerate(gains):
-            m, (mean, square) = -banked / (500 - i), sums / (60 + i)
-            edge, loss = mean - m, 1.9 + m
-            win = edge + (square - mean**2) / (edge + loss)
-            wealth *= 1 + np.clip(edge / (win * loss), 0.1 / loss, 0.9 / loss) * (gain - m)
-            banked, sums = banked + 0.1, sums + np.array([gain, gain**2])
-            passed_at = passed_at or (i + 1 if wealth >= 1 else None)
-        assert run_audit(bet, 8, gains, labelled, 500, 0.07).passed_at == passed_at
 
 
 @pytest.mark.parametrize("n", [1, 7, 45])

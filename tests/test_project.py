@@ -14,7 +14,8 @@ from test_review import opened, reviewed
 
 from benchmarks.working import finished, work_through
 from conformal_text import ConformalWarning, LinearText, Project, generate_documents, load
-from conformal_text._project.review_queue import ReviewQueue
+from conformal_text._project.review_queue import Judgement, ReviewQueue, Seat
+from conformal_text._project.store_browsing import Filters
 from conformal_text._review.sheet import VERDICT
 
 pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
@@ -167,11 +168,15 @@ def test_a_late_label_is_not_denied_by_old_rows(tmp_path, train):
     project = Project.create(tmp_path, set(LABELS) - {"login"}, model=LinearText(C=1))
     project.add(train.texts, labels=[set(row) - {"login"} for row in train.labels])
     project.add_labels(["login"])
-    truth = arrivals(project, 1500, 1)
+    truth = dict(zip(project.table().id, train.labels, strict=True)) | arrivals(project, 1500, 1)
     work_through(project, truth, 100)
     table = project.table()
     old, filed = table[: len(train)], table[table.source == "model"]
-    assert all(row == ["login"] for row in old.unchecked_labels)
+    known = [(row.id, row.labels) for row in old.itertuples() if row.unchecked_labels != ["login"]]
+    assert all(set(labels) == set(truth[id]) for id, labels in known) and len(known) < 500
+    assert sum("login" in row for row in old.labels) > 0.8 * sum(
+        "login" in row for row in train.labels
+    )
     found = [
         "login" in row
         for id, row in zip(filed.id, filed.labels, strict=True)
@@ -282,9 +287,17 @@ def test_a_sheet_of_predict_brings_its_decisions(desk):
 def test_a_document_is_found_in_either_case(tmp_path):
     project = started(tmp_path)
     project.add(["Überweisung [100%] ПРИВЕТ", "other*"], ["a", "b"])
-    searches = {"überw": ["a"], "привет": ["a"], "[100%]": ["a"], "*": ["b"], "?": []}
+    searches = {
+        "überw": ["a"],
+        "привет": ["a"],
+        "[100%]": ["a"],
+        "*": ["b"],
+        "?": [],
+        "UBERW": ["a"],
+        "b": ["b", "a"],
+    }
     for words, ids in searches.items():
-        assert [line["id"] for line in ReviewQueue(project._work).find(words)] == ids
+        assert [one.id for one in project._work.store.browser.page(Filters(words), 0, 9)[1]] == ids
 
 
 def test_status_loads_no_heavy_library(project):
@@ -324,6 +337,7 @@ def test_correcting_oneself_on_the_page_is_no_disagreement(tmp_path):
     project.add(["my parcel"], ["1"])
     desk, counts = ReviewQueue(project._work), []
     for who, label in (("A", 1), ("A", 2), ("B", 3)):
-        desk.record("1", [label], who, "", None, None, desk.store.book.fingerprint)
+        given = Judgement("1", [label], "", False, None, label - 1, desk.store.book.fingerprint)
+        desk.record(given, Seat("a tab", who))
         counts.append(project.status().n_disagreements)
     assert counts == [0, 0, 1]

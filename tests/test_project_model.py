@@ -12,11 +12,12 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from conformal_text import LinearText, Project
-from conformal_text._project.review_queue import CodebookChanged, ReviewQueue
+from conformal_text._project.review_queue import CodebookChanged, Judgement, ReviewQueue, Seat
 from conformal_text._review.sheet import VERDICT
 
 pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
 NAMES = ["a", "b", "c d", "=e", "f, g", "h"]
+TAB = Seat("a tab", "a reviewer")
 has_documents = precondition(lambda self: self.verdicts)
 
 
@@ -28,7 +29,7 @@ class AgainstADictionary(RuleBasedStateMachine):
         self.room = Path(tempfile.mkdtemp())
         self.folder = self.room / "project"
         self.project = Project.create(
-            self.folder, NAMES[:4], pile=pile, model=LinearText(), answers=["gpt"]
+            self.folder, NAMES[:4], pile=pile, model=LinearText(), answers=["gpt"], context=["own"]
         )
         shutil.copytree(self.folder, self.room / "backup")
         self.today = {name: name for name in NAMES[:4]}
@@ -52,16 +53,19 @@ class AgainstADictionary(RuleBasedStateMachine):
     @rule(numbers=st.lists(st.integers(0, 12), max_size=5))
     def add(self, numbers):
         ids = [f"{number:03}" for number in numbers]
-        assert self.project.add(map(text_of, ids), ids) == len({*ids} - {*self.verdicts})
+        assert self.project.add(map(text_of, ids), ids, columns={"own": ids}) == len(
+            {*ids} - {*self.verdicts}
+        )
         self.verdicts = dict.fromkeys(ids) | self.verdicts
 
     @precondition(lambda self: len(self.waves) < 4)
     @rule(data=st.data(), texts=st.lists(st.sampled_from(["Nothing", "Fine"]), max_size=3))
     def add_a_wave_with_no_ids(self, data, texts):
-        self.waves.append((texts, {"wave": [len(self.waves)] * len(texts)}))
+        own = [f"{len(self.waves)} {k}" for k in range(len(texts))]
+        self.waves.append((texts, {"own": own}))
         assert self.project.add(texts, [None] * len(texts), columns=self.waves[-1][1]) == len(texts)
         again, columns = data.draw(st.sampled_from(self.waves))
-        assert self.project.add(again[::-1], columns=columns) == 0
+        assert self.project.add(again[::-1], columns={"own": columns["own"][::-1]}) == 0
         self.verdicts = dict.fromkeys(self.project.table().id) | self.verdicts
 
     @rule(
@@ -73,7 +77,7 @@ class AgainstADictionary(RuleBasedStateMachine):
         coded = {f"{number:03}": self.some_labels(data) for number in sorted(numbers)}
         self.files.append(path := self.room / f"coded {len(self.files)}.jsonl")
         cells = {"id": list(coded), "labels": list(map(self.written, coded.values()))}
-        pd.DataFrame(cells).assign(text=list(map(text_of, coded))).to_json(
+        pd.DataFrame(cells).assign(text=list(map(text_of, coded)), own=list(coded)).to_json(
             path, orient="records", lines=True
         )
         run(["project", "add", str(self.folder), str(path), "--labels", "labels", *flag.split()])
@@ -110,20 +114,24 @@ class AgainstADictionary(RuleBasedStateMachine):
         )
         labels = self.some_labels(data, 1)
         numbers = [desk.store.book.numbers[name] for name in self.written(labels)]
-        self.cards.append((desk.card(desk.store.documents.find(id)), labels, numbers))
+        self.cards.append((desk.opened(id, TAB), labels, numbers))
 
     @precondition(lambda self: self.cards)
     @rule()
     def confirm_in_that_tab(self):
         card, labels, numbers = self.cards.pop()
+        standing = self.project._work.store.documents.find(card["id"]).verdict
+        is_late = standing is not None and standing.number != card["replaces"]
+        seen = {name: card[name] for name in ("shown", "replaces", "codebook")}
         try:
             ReviewQueue(self.project._work).record(
-                card["id"], numbers, "tab", "", card["shown"], None, card["codebook"]
+                Judgement(card["id"], numbers, "", False, **seen), TAB
             )
         except CodebookChanged:
             assert self.is_relabelled
         else:
-            self.settle(card["id"], labels)
+            if not is_late:
+                self.settle(card["id"], labels)
 
     @rule(data=st.data(), n=st.integers(1, 4), drops_zeros=st.booleans())
     def fill_in_a_sheet(self, data, n, drops_zeros):
@@ -157,7 +165,7 @@ class AgainstADictionary(RuleBasedStateMachine):
         self.project, ids = Project(self.folder), [id for id in self.verdicts if id < "t"][::-1]
         for texts, columns in self.waves:
             self.project.add(texts, columns=columns)
-        self.project.add(map(text_of, ids), ids)
+        self.project.add(map(text_of, ids), ids, columns={"own": ids})
         self.verdicts, self.from_blanks, self.answers = dict.fromkeys(self.verdicts), set(), {}
         self.sheets = [(path, typed) for path, typed in self.sheets if typed]
         for path in self.room.glob("*.csv"):
@@ -185,6 +193,15 @@ class AgainstADictionary(RuleBasedStateMachine):
             with pytest.raises(ValueError, match="would replace it"):
                 self.project.export(self.files[-1])
 
+    @precondition(lambda self: any(id < "t" for id in self.verdicts) and not self.sheets)
+    @rule(data=st.data())
+    def erase(self, data):
+        id = data.draw(st.sampled_from([id for id in sorted(self.verdicts) if id < "t"]))
+        assert self.project.remove([id]) == 1
+        del self.verdicts[id]
+        self.answers.pop(id, None), self.from_blanks.discard(id)
+        self.cards = [entry for entry in self.cards if entry[0]["id"] != id]
+
     @rule()
     def reopen(self):
         self.project = Project(self.folder)
@@ -206,6 +223,7 @@ class AgainstADictionary(RuleBasedStateMachine):
 
 
 def text_of(id):
+    """Texts repeat, but each has a context of its own, so none shares another's verdict."""
     return f"text {int(id) % 5}"
 
 

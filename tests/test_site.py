@@ -12,11 +12,15 @@ from urllib.parse import unquote, urldefrag
 
 import pytest
 from conftest import ROOT, unavailable
+from playwright.sync_api import expect
+from test_reference import members
 
+import conformal_text
 from scripts.notebooks import notebooks
 
 pytestmark = pytest.mark.site
-SAMPLES = "samples/report.html", "samples/certificate.html"
+SAMPLES = "samples/report.html", "samples/certificate.html", "samples/survey.html"
+DEFINITION = r"(?m)^(?:def|class) (\w+)"
 SURVEY = """() => ({
     links: [...document.querySelectorAll('a[href]')].map(a => a.href),
     ids: [...document.querySelectorAll('[id]')].map(e => e.id),
@@ -33,7 +37,10 @@ SURVEY = """() => ({
     outputs: [...document.querySelectorAll('.cell-output')].map(e => e.innerText).join(' '),
     text: (document.querySelector('main') ?? document.body).innerText,
     width: document.documentElement.scrollWidth,
+    code: [...document.querySelectorAll('pre')].map(e => e.textContent).join('\\\\n'),
 })"""
+SCROLLING = """() => [...document.querySelectorAll('main table')]
+    .filter(t => t.scrollWidth > t.clientWidth + 1).map(t => t.innerText.slice(0, 60))"""
 
 
 # Playwright drives only its own build of Firefox, so this page visits the others and reports back.
@@ -101,6 +108,12 @@ def test_every_page_at_phone_width(browser, site):
     for path in sorted((ROOT / "_docs").rglob("*.html")):
         page.goto(url := site + path.relative_to(ROOT / "_docs").as_posix())
         pages[url] = page.evaluate(SURVEY)
+        if b"<table" in path.read_bytes():
+            page.set_viewport_size({"width": 1000, "height": 900})
+            problems += [
+                f"{url} has a table that scrolls: {text}" for text in page.evaluate(SCROLLING)
+            ]
+            page.set_viewport_size({"width": 390, "height": 900})
     for url, found in pages.items():
         faults = {
             "is wider than a phone": found["width"] > 390,
@@ -120,6 +133,9 @@ def test_every_page_at_phone_width(browser, site):
             ):
                 problems.append(f"{url} links to {link}")
     assert not problems, "\n".join(problems)
+    shown = set(re.findall(DEFINITION, "\n".join(found["code"] for found in pages.values())))
+    modules = (path.read_text(encoding="utf-8") for path in ROOT.glob("conformal_text/_*/*.py"))
+    assert set(re.findall(DEFINITION, "\n".join(modules))) - shown == set()
     assert len(pages) == len(notebooks()) + len(SAMPLES)
     assert sum(len(found["formulas"]) for found in pages.values()) > 200
     assert sum(found["images"] for found in pages.values()) > 10
@@ -149,11 +165,25 @@ def first_found(browser, site, words):
         ("LabelSetPredictor.triage", "api/labelsetpredictor.html#triage"),
         ("read_documents", "api/read_documents.html"),
         ("LinearText", "api/lineartext.html"),
-        ("sphere decoding", "07_search/sphere.html"),
+        ("sphere decoding", "01_theory/sphere.html"),
     ],
 )
 def test_search(browser, site, words, place):
     assert first_found(browser, site, words) == place
+
+
+def test_a_search_for_any_public_name_finds_its_entry_first(browser, site):
+    names = [*conformal_text.__all__, *(name for name, _ in members("Project"))]
+    page, astray = offline_page(browser, site, 1300, []), {}
+    page.goto(site), page.click("#quarto-search button")
+    for name in names:
+        page.fill(".aa-Input", name)
+        first = page.locator(".aa-Item a").first
+        expect(first).to_have_attribute("href", re.compile(rf"[?&]q={name}\b"))
+        place = re.sub(r"\?[^#]*", "", first.get_attribute("href"))
+        if not re.search(rf"api/({name.lower()}\.html$|\w+\.html#{name}$)", place):
+            astray[name] = place
+    assert astray == {}
 
 
 def test_search_finds_a_method_that_both_estimators_have(browser, site):
@@ -187,6 +217,15 @@ def test_a_source_link_shows_its_code(browser, site, name):
     page.wait_for_timeout(1000)  # the top bar slides
     bar = page.locator("#quarto-header").bounding_box()
     assert max(bar["y"] + bar["height"], 0) <= code.bounding_box()["y"] < 400
+
+
+def test_a_methods_source_link_leads_to_its_own_line(browser, site):
+    page = offline_page(browser, site, 1300, [])
+    page.goto(f"{site}api/project.html")
+    page.click("#remove a[href*='#source-']")
+    page.wait_for_function("() => scrollY > 0"), page.wait_for_timeout(1000)
+    line = page.locator("span:has(> #source-project-remove)")
+    assert "def remove" in line.inner_text() and 0 < line.bounding_box()["y"] < 400
 
 
 def test_a_phone_lists_the_methods_of_a_class(browser, site):

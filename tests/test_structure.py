@@ -18,7 +18,19 @@ def exported_cells():
 def test_each_folder_of_notebooks_is_one_subpackage():
     for path in {path for path, _ in exported_cells()}:
         module = re.search(r"default_exp (\w+)\.(\w+)", path.read_text(encoding="utf-8"))
-        assert module.groups() == (path.parent.name[2:], path.stem[3:]), path
+        assert module.groups() == (f"_{path.parent.name.split('_')[-1]}", path.stem[3:]), path
+
+
+def test_only_the_store_speaks_sql():
+    sql = re.compile(r'sqlite3|"(select|insert|update|delete) .*(from|into|set) ')
+    modules = [*ROOT.glob("conformal_text/_project/*.py"), *ROOT.glob("conformal_text/_[wc]*/*.py")]
+    speakers = {path.stem for path in modules if sql.search(path.read_text(encoding="utf-8"))}
+    assert {name.split("_")[0] for name in speakers} == {"database", "migrations", "store"}
+
+
+def test_no_two_notebooks_of_a_chapter_share_a_number():
+    places = [(path.parent, path.name[:2]) for path in notebooks() if path.parent.name[0].isdigit()]
+    assert len(places) == len(set(places))
 
 
 def test_no_class_is_cut_into_private_base_classes():
@@ -44,7 +56,7 @@ def test_any_is_kept_for_what_a_user_or_a_file_may_hold():
 def main_path():
     sidebar = (ROOT / "_quarto.yml").read_text(encoding="utf-8")
     return re.findall(
-        r"\S+\.ipynb", sidebar.split("section: The book")[1].split("section: Results")[0]
+        r"\S+\.ipynb", sidebar.split("section: The main path")[1].split("section: The source")[0]
     )
 
 

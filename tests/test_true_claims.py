@@ -49,7 +49,8 @@ def test_audits_that_are_changed_to_the_models_answers_certify_nothing(pile):  #
 def test_rows_that_were_picked_by_hand_are_not_scaled_up(pile):  # noqa: F811
     picked = [id for id in TRUTH if "refund" in TRUTH[id]][:30]
     pile.record(picked, [TRUTH[id] for id in picked])
-    assert pile.counts().set_index("label").loc["refund", "count"] == 30
+    found = pile.counts().set_index("label").loc["refund"]
+    assert np.isnan(found["count"]) and (found.low, found.high) == (30, len(TRUTH))
 
 
 def test_the_certificate_names_a_language_models_answers(tmp_path):

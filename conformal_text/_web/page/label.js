@@ -1,181 +1,173 @@
-// One document at a time: showing its card, and sending the verdict.
+// One document at a time: what each key and button does to the state, and what is sent.
 
-import * as choices from "./choices.js";
-import { byId, complain, element, listOf, number, say } from "./dom.js";
-import { Outdated, deliver, get, patiently, pause, post } from "./server.js";
+import { draw, drawProgress } from "./card.js";
+import { mayChangeLabels } from "./codebook.js";
+import { address, byId, complain, field, listOf, say } from "./dom.js";
+import { Outdated, deliver, get, patiently, pause, post, unsent } from "./server.js";
+import * as steps from "./state.js";
+import { draftOf, keepDraft, seat, who } from "./tab.js";
 
 const RENEW_SECONDS = 30;
-const BADGES = { done: "Labelled by a person", filed: "Filed by the model" };
-const seat = (sessionStorage.seat ??= crypto.getRandomValues(new Uint32Array(4)).join("-"));
-const settled = JSON.parse(sessionStorage.settled ?? "[]"); // the ids that undo goes back through
+const IS_MAC = /Mac|iP/.test(navigator.platform);
 
-let project;
-let refresh;
-let card = null;
-let isCorrection = false;
-let isSending = false;
-let visit = 0; // counts openings of this view, so that an old wait stops
-let picking = Promise.resolve(true);
+let state = steps.EMPTY;
+/** @type {Visit} */
+let visit;
+let pending = Promise.resolve(); // actions take turns, so none works on a card that is about to go
 
-const hasKeyboard = () => matchMedia("(pointer: fine)").matches;
-const draftKey = () => `draft ${project.name} ${card.codebook} ${card.audit} ${card.id}`;
+const at = () => seat(visit.query.has("second"));
+const isCorrection = () => visit.query.has("id");
 
-function keepDraft() {
-  const draft = { labels: choices.shownChoices(), note: byId("note").value };
-  sessionStorage.setItem(draftKey(), JSON.stringify(draft));
+/** The only place where the state changes. @param {steps.Step} step */
+function take(step) {
+  const before = state;
+  state = step(before);
+  if (state.card && state.isTouched) keepDraft(state.card.id, steps.draftIn(state, state.card));
+  draw(state, before, take);
 }
 
-function badge() {
-  if (card.audit) return "Random audit: no suggestions";
-  return BADGES[card.state] ?? card.why;
+/** Run `action` after those before it, if its card is still there. @param {() => Promise<unknown> | void} action */
+function inTurn(action) {
+  const { shownAt } = state;
+  pending = pending.then(async () => void (state.shownAt === shownAt && (await action()))).catch(complain);
 }
 
-function showCard(shown) {
-  card = shown;
-  byId("card").hidden = false;
-  byId("no-card").hidden = true;
-  byId("document-id").textContent = card.id;
-  byId("badge").textContent = badge();
-  byId("badge").className = card.audit ? "badge audit" : "badge";
-  byId("text").textContent = card.text;
-  byId("text").scrollTop = 0;
-  byId("cells").replaceChildren(
-    ...card.columns.flatMap(([name, cell]) => [
-      element("dt", { dir: "auto" }, name),
-      element("dd", { dir: "auto" }, cell),
-    ]),
-  );
-  const offered = [
-    ...card.ticked.map((label) => ({ ...label, ticked: true })),
-    ...card.others.map((label) => ({ ...label, ticked: false })),
-  ];
-  const rest = project.fewLabels.filter((x) => !offered.some((y) => y.number === x.number));
-  const draft = JSON.parse(sessionStorage.getItem(draftKey())) ?? {
-    labels: [...offered, ...rest.map((label) => ({ ...label, ticked: false }))],
-    note: card.note,
-  };
-  choices.showChoices(draft.labels, keepDraft);
-  choices.clearSearch();
-  byId("question").textContent = draft.labels.length ? "Tick all that apply" : "Search for all that apply";
-  byId("note").value = draft.note;
-  byId("note-box").hidden = !draft.note;
-  byId("why").hidden = card.audit;
-  byId("skip").hidden = byId("undo").hidden = isCorrection;
-  const options = draft.labels.map((x, i) => `${i + 1} ${x.name}${x.ticked ? ", ticked" : ""}`);
-  byId("spoken").textContent = `${card.text.slice(0, 1000)}. ${badge()}. ${options.join(". ")}`;
-  scrollTo(0, 0);
-  byId(hasKeyboard() ? "search" : "text").focus({ preventScroll: true });
+/** Show a turn's card, with any ticks that were left on it. @param {Turn} turn @param {Visit} since */
+async function show(turn, since) {
+  const { card } = turn;
+  const draft = card && draftOf(card.id);
+  const fits = draft && draft.kind === card.kind && draft.replaces === card.replaces;
+  const today = (/** @type {number[]} */ numbers) => patiently(() => post("labels-today", { numbers }));
+  const restore = fits ? steps.draftRestored(await today(draft.ticked), await today(draft.own), draft.note) : null;
+  if (since.signal.aborted) return;
+  take(steps.turnCame(turn, performance.now()));
+  if (restore) take(restore);
+  drawProgress(turn, at().second);
+  if (!card) waitForCard(turn.finished ? 2 : 0.5).catch(complain);
 }
 
-function showNoCard(title, text) {
-  const isNew = byId("no-card").hidden;
-  card = null;
-  byId("card").hidden = true;
-  byId("no-card").hidden = false;
-  byId("no-card-title").textContent = title;
-  byId("no-card-text").textContent = text;
-  byId("undo-last").hidden = !settled.length;
-  if (isNew) byId("no-card-title").focus();
-}
-
-async function showTurn({ card: next, states, finished, trouble }) {
-  const waiting = states.new + states.open;
-  const byPeople = states.done + states.recheck;
-  const total = waiting + byPeople + states.filed;
-  Object.assign(byId("progress"), { max: total || 1, value: total - waiting });
-  byId("tally").textContent =
-    `${number(byPeople)} by people · ${number(states.filed)} by the model · ${number(waiting)} waiting`;
-  if (next) return showCard(next);
-  if (finished) {
-    return showNoCard("Nothing waits", "You can stop. The finished table is in the overview.");
-  }
-  const why = states.open ? "The open documents are with other reviewers, or the model is learning."
-    : "The model is learning from your verdicts.";
-  showNoCard("One moment", trouble || `${why} The next document will appear by itself.`);
-  askAgain(visit);
-}
-
-async function askAgain(since) {
-  await pause(0.5);
-  const isCurrent = () => since === visit && !card;
-  if (!isCurrent()) return;
-  const turn = await patiently(() => post("next", { seat }), "Trying again.");
-  if (isCurrent()) showTurn(turn);
-}
-
-/** One change at a time, so that a held key cannot settle a document unseen. */
-async function alone(work) {
-  if (isSending) return;
-  isSending = true;
-  byId("card").classList.add("sending");
-  try {
-    await work();
-  } catch (error) {
-    if (error instanceof Outdated) await refresh();
-    complain(error.message);
-  } finally {
-    isSending = false;
-    byId("card").classList.remove("sending");
-  }
-}
-
-/** `labels` is null to skip. */
-async function send(labels) {
-  const [{ id, codebook, shown }, key, since] = [card, draftKey(), visit];
-  const turn = await deliver(project, {
-    id,
-    codebook,
-    shown,
-    labels: labels && labels.map((label) => label.number),
-    who: localStorage.who,
-    note: byId("note").value,
-    seat: isCorrection ? null : seat,
+/** @param {number} seconds */
+async function waitForCard(seconds) {
+  const [since, { shownAt }] = [visit, state];
+  await pause(seconds);
+  inTurn(async () => {
+    if (state.shownAt === shownAt && !since.signal.aborted) await show(await patiently(() => post("next", { at: at() })), since);
   });
-  if (labels) sessionStorage.removeItem(key);
-  const skipped = byId("note").value ? `Skipped ${id}. Its note stays in this tab until you confirm it.` : `Skipped ${id}.`;
-  say(labels ? `Saved ${id}: ${listOf(labels.map((label) => label.name))}.` : skipped);
-  if (since !== visit) return;
-  if (isCorrection) {
-    location.hash = "#find";
-    return;
-  }
-  settled.push({ id, labels });
-  sessionStorage.settled = JSON.stringify(settled.slice(-50));
-  showTurn(turn);
 }
 
-const confirm = () => alone(async () => {
-  const isPicked = await picking;
-  picking = Promise.resolve(true);
-  if (!isPicked) return say("No label matches that. Change the search, or clear it with Escape.");
-  if (choices.tickedChoices().length) return send(choices.tickedChoices());
+/** @param {string} id */
+const reopen = async (id, since = visit) => show(await patiently(() => post("document", { at: at(), id })), since);
+
+/** @param {Card} card @param {Label[] | null} ticked null skips it */
+async function send(card, ticked) {
+  const since = visit;
+  const labels = ticked && [...card.keeps, ...ticked];
+  const { id, shown, replaces, codebook } = card;
+  const numbers = labels && labels.map((one) => one.number);
+  const given = { id, labels: numbers, note: state.note, settles: visit.query.has("settle"), shown, replaces, codebook };
+  take(steps.sendingBegan(given));
+  let turn;
+  try {
+    turn = await deliver(at(), given, !isCorrection());
+  } catch (error) {
+    if (!since.signal.aborted) take(steps.sendingFailed);
+    if (error instanceof Outdated) await reopen(id, since);
+    throw error;
+  }
+  complain(turn.saved?.conflict ?? "");
+  const news = labels ? `Saved ${id}: ${listOf(labels.map((one) => one.name))}.` : `Skipped ${id}.`;
+  if (!since.signal.aborted && (state.isTouched || state.typed)) {
+    take(steps.savedButChanged(turn));
+    return say(`${news} You have changed it since, so confirm it again.`);
+  }
+  if (labels) keepDraft(id, null);
+  say(news);
+  if (since.signal.aborted) return;
+  if (!isCorrection()) return show(turn, since);
+  sessionStorage.cameFrom = id;
+  location.hash = visit.query.get("back") || "#find";
+}
+
+/** A press counts only if the card was there to be seen when it was made. @param {(card: Card) => Promise<void> | void} action */
+const settling = (action) => () => {
+  if (steps.maySettle(state, performance.now())) inTurn(() => (state.card ? action(state.card) : undefined));
+};
+
+/** Tick the label that is typed or highlighted. A quick typist's Enter comes before the matches. */
+function pickTyped() {
+  const { typed, matches, highlighted } = state;
+  take(steps.searched(""));
+  take(steps.noted(state.note));
+  inTurn(async () => {
+    const label = matches[highlighted] ?? (await patiently(() => get("labels", { typed })))[0];
+    if (label) return take(steps.picked(label));
+    take(steps.searched(typed));
+    say("No label matches that. Change the search, make a new label, or clear it with Escape.");
+  });
+}
+
+const sendTicks = settling((card) => {
+  if (state.typed) return;
+  if (steps.tickedIn(state).length) return send(card, steps.tickedIn(state));
   say("Nothing is ticked. If no label applies, choose “None of these”.");
 });
 
-const undo = () => alone(async () => {
-  const last = settled.at(-1);
-  if (!last || isCorrection) return say("There is nothing to undo.");
-  const asked = { id: last.id, who: localStorage.who, seat };
-  const turn = await patiently(() => post("undo", asked), "Trying again.");
-  settled.pop();
-  sessionStorage.settled = JSON.stringify(settled.slice(-50));
-  showTurn(turn);
-  const isKept = turn.card.state === "done";
-  say(isKept ? `${last.id} has other verdicts, so yours stands until you correct it.` : `Took back ${last.id}.`);
+/** A typed label is saved at once only if the person has seen which one it is. */
+function confirmCard() {
+  const name = state.typed.trim().toLowerCase();
+  const isClear = !name || state.matches[state.highlighted]?.name.toLowerCase() === name || state.matches.length === 1;
+  if (name) pickTyped();
+  if (isClear) sendTicks();
+  else say("The best match for your search is ticked. Check it, and confirm.");
+}
+
+const sendNone = settling((card) => {
+  const own = [...steps.ownTicksIn(state).map((one) => one.name), ...(state.typed.trim() ? [state.typed] : [])];
+  if (!own.length) return send(card, []);
+  say(`Not saved, since you have chosen ${listOf(own)}. Confirm that, or take it away first.`);
 });
 
+const skip = settling((card) => (isCorrection() ? undefined : send(card, null)));
+
+function undo() {
+  if (isCorrection() || state.sending) return;
+  inTurn(async () => {
+    const [since, [last]] = [visit, state.recent];
+    const turn = await post("undo", { at: at() });
+    if (!turn.card) return say("There is nothing to undo.");
+    await show(turn, since);
+    const { id, kind } = turn.card;
+    if (last?.id === id && last.step === "skipped") say(`Back at ${id}, which you skipped.`);
+    else if (kind === "done" || kind === "second") say(`Back at ${id}. What was saved stands until you confirm a change.`);
+    else say(`Took back ${id}. Your ticks are still on it.`);
+  });
+}
+
+function makeLabel() {
+  const [name, card] = [state.typed.trim(), state.card];
+  inTurn(async () => {
+    if (!card || !(await mayChangeLabels(visit.project))) return;
+    await post("relabel", { changes: [], added: [[name, ""]] });
+    const [label] = await get("labels", { typed: name });
+    take(steps.picked(label));
+    await reopen(card.id);
+    say(`${label.name} is in the codebook now. Earlier documents that may have it will come up.`);
+  });
+}
+
 async function showWords() {
-  const { id, audit } = card;
-  if (audit) return;
+  const { card } = state;
+  if (card?.kind !== "guess") return;
   say("Working out the words behind the suggestions…");
-  try {
-    const words = new Map(Object.entries(await get("words", { id })));
-    if (card?.id !== id) return;
-    choices.showChoices(choices.shownChoices().map((x) => ({ ...x, words: words.get(x.name) })));
-    say(words.size ? "The words are shown under each label." : "No model has learned from words yet.");
-  } catch (error) {
-    complain(error.message);
-  }
+  const words = await get("words", { id: card.id });
+  if (state.card?.id !== card.id) return;
+  take(steps.wordsCame(words));
+  say(Object.keys(words).length ? "The words are shown under each label." : "No model has learned from words yet.");
+}
+
+/** With nothing typed, the whole list is shown. @param {string} typed */
+function search(typed) {
+  get("labels", { typed, most: typed ? 8 : 300 }).then((found) => take(steps.matchesCame(typed, found)), complain);
 }
 
 function addNote() {
@@ -183,43 +175,51 @@ function addNote() {
   byId("note").focus();
 }
 
-const none = () => alone(() => send([]));
-const skip = () => isCorrection || alone(() => send(null));
-const WITH_ALT = { KeyS: skip, KeyU: undo, KeyN: addNote, KeyW: showWords };
+/** @type {Record<string, () => unknown>} */
+const SHORTCUTS = { s: skip, u: undo, n: addNote, w: () => showWords().catch(complain) };
 
-/** The action for a key, if it has one here. */
+/** On a Mac, Option types characters, so the shortcuts take Control too. @param {KeyboardEvent} event */
+function shortcutFor({ key, code, ctrlKey }) {
+  if (ctrlKey) return IS_MAC ? SHORTCUTS[code.replace("Key", "").toLowerCase()] : undefined;
+  return IS_MAC ? undefined : SHORTCUTS[key];
+}
+
+/** The action for a key, if it has one here. @param {KeyboardEvent} event */
 function actionFor(event) {
-  const { key, target } = event;
-  if (event.altKey && !event.ctrlKey) return card || event.code === "KeyU" ? WITH_ALT[event.code] : null;
-  if (!card || event.ctrlKey || event.metaKey || event.isComposing) return null;
+  const { key, code } = event;
+  const target = /** @type {HTMLElement} */ (event.target);
+  if (event.isComposing || event.keyCode === 229 || event.metaKey) return null;
+  if (event.altKey) return shortcutFor(event);
+  if (!state.card || event.ctrlKey) return null;
   if (target.id === "note") {
-    const leaves = key === "Escape" || (key === "Enter" && !event.shiftKey);
-    return leaves ? () => byId("search").focus() : null;
+    return key === "Escape" || (key === "Enter" && !event.shiftKey) ? () => byId("text").focus() : null;
   }
-  if (key === "Escape") return choices.clearSearch;
+  if (key === "Escape") return () => take(steps.searched(""));
   if (target.id === "search" && (key === "ArrowDown" || key === "ArrowUp")) {
-    return () => choices.moveHighlight(key === "ArrowDown" ? 1 : -1);
+    return () => (state.matches.length ? take(steps.highlightMoved(key === "ArrowDown" ? 1 : -1)) : search(state.typed));
   }
-  if (key === "Enter" && !target.closest("button, a")) {
-    if (!choices.isSearching()) return confirm;
-    return () => {
-      picking = choices.takeHighlighted().catch((error) => complain(error.message));
-    };
+  if (key === "Enter" && !target.closest("button, a, summary")) {
+    return state.typed.trim() || state.matches.length ? pickTyped : confirmCard;
   }
-  if (/^\d$/.test(key) && !byId("search").value) {
-    return key === "0" ? none : () => choices.toggle(Number(key) - 1);
-  }
+  // The top row counts by its place, since on AZERTY it types other characters.
+  const digit = /^\d$/.test(key) ? key : !event.shiftKey && code.match(/^Digit(\d)$/)?.[1];
+  if (digit && !state.typed) return digit === "0" ? sendNone : () => take(steps.toggled(Number(digit) - 1));
   if (/^\p{L}$/u.test(key)) byId("search").focus();
   return null;
 }
 
-export function setUpLabelling(showAgain) {
-  refresh = showAgain;
-  const buttons = { confirm, none, skip, undo, "undo-last": undo, "add-note": addNote, why: showWords };
-  for (const [id, action] of Object.entries(buttons)) byId(id).onclick = action;
-  byId("note").oninput = keepDraft;
-  byId("search").oninput = () => (byId("search").value ? choices.search() : choices.clearSearch());
-  byId("search").onclick = () => choices.isSearching() || choices.search(300);
+export function setUpLabelling() {
+  const buttons = {
+    confirm: confirmCard, none: sendNone, skip, undo, "undo-last": undo, "add-note": addNote, why: SHORTCUTS.w, "new-label": makeLabel,
+  };
+  for (const [id, action] of Object.entries(buttons)) byId(id).onclick = (event) => event.detail > 1 || action();
+  for (const key of document.querySelectorAll("kbd.alt")) key.prepend(IS_MAC ? "⌃⌥" : "Alt ");
+  byId("note").oninput = () => take(steps.noted(field("note").value));
+  byId("search").oninput = () => {
+    take(steps.searched(field("search").value));
+    if (state.typed) search(state.typed);
+  };
+  byId("search").onclick = () => state.matches.length || search(state.typed);
   addEventListener("keydown", (event) => {
     const action = byId("label").hidden ? null : actionFor(event);
     if (!action) return;
@@ -227,22 +227,36 @@ export function setUpLabelling(showAgain) {
     if (!event.repeat || event.key.startsWith("Arrow")) action();
   });
   // A failure here shows when the verdict is sent.
-  setInterval(() => card && post("renew", { seat }).catch(() => {}), 1000 * RENEW_SECONDS);
+  setInterval(() => byId("label").hidden || post("renew", { at: at() }).catch(() => {}), 1000 * RENEW_SECONDS);
 }
 
-export function leaveLabelling() {
-  visit += 1;
-  card = null;
+/** Show the next document or, with an id in the address, that one. @param {Visit} opened */
+export async function openLabelling(opened) {
+  await pending;
+  if (opened.signal.aborted) return;
+  visit = opened;
+  take(() => steps.EMPTY);
+  opened.signal.addEventListener("abort", () => take(() => steps.EMPTY));
+  byId("no-card").hidden = true;
+  for (const id of ["skip", "undo", "progress-row"]) byId(id).hidden = isCorrection();
+  const id = opened.query.get("id");
+  await (id === null ? show(await patiently(() => post("next", { at: at() })), opened) : reopen(id));
 }
 
-/** Show the next document or, with an `id`, that one to be corrected. */
-export async function openLabelling(opened, id) {
-  const since = visit;
-  project = opened;
-  isCorrection = id !== undefined;
-  byId("card").hidden = byId("no-card").hidden = true;
-  byId("progress").parentNode.hidden = isCorrection;
-  const ask = () => (isCorrection ? get("document", { id }) : post("next", { seat }));
-  const found = await patiently(ask, "Trying again.");
-  if (since === visit) (isCorrection ? showCard : showTurn)(found);
+/** Send what an earlier page could not. One from under other labels is shown again instead. */
+export async function deliverUnsent() {
+  for (const { at: earlier, given } of unsent()) {
+    try {
+      const { saved } = await deliver(earlier, given, false);
+      if (earlier.who === who() && given.labels) keepDraft(given.id, null);
+      complain(saved?.conflict ?? "");
+      say(`Your verdict on ${given.id} had not reached the server. It is saved now.`);
+    } catch (error) {
+      complain(error);
+      if (!(error instanceof Outdated) || !given.labels) continue;
+      const { card } = await post("document", { at: earlier, id: given.id });
+      if (card) keepDraft(card.id, { ...card, ticked: given.labels, own: given.labels, note: given.note });
+      history.replaceState(null, "", address("label", { id: given.id, back: "#label", ...(earlier.second && { second: "1" }) }));
+    }
+  }
 }

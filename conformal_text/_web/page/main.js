@@ -1,70 +1,76 @@
-// Chooses the view from the address and from how far the project has come.
+// Chooses the screen from the address and from how far the project has come.
 
-import { byId, complain, say } from "./dom.js";
-import { setUpForms } from "./forms.js";
-import { leaveLabelling, openLabelling, setUpLabelling } from "./label.js";
-import { openFinder, openOverview, setUpOverview } from "./overview.js";
-import { belongTo, deliverUnsent, get, patiently } from "./server.js";
+import { openCodebook, setUpCodebook } from "./codebook.js";
+import { openCoders, setUpCoders } from "./coders.js";
+import { byId, complain, field, onSubmit, refresh, say } from "./dom.js";
+import { openFiles, openStart, setUpFiles } from "./files.js";
+import { openFinder, setUpFinder } from "./find.js";
+import { deliverUnsent, openLabelling, setUpLabelling } from "./label.js";
+import { openOverview, setUpOverview } from "./overview.js";
+import { belongTo, get, patiently } from "./server.js";
+import { signAs, who } from "./tab.js";
 
-const FEW_LABELS = 12; // so few are all shown on every card
-let latest = 0;
+/** @type {Record<string, (visit: Visit) => Promise<unknown>>} */
+const SCREENS = {
+  start: openStart,
+  add: openFiles,
+  name: async () => byId("who").focus(),
+  label: openLabelling,
+  overview: openOverview,
+  find: openFinder,
+  codebook: openCodebook,
+  coders: openCoders,
+};
+let leaving = new AbortController();
 
 async function readProject() {
-  const project = await patiently(() => get("project"), "Trying again.");
+  const project = await patiently(() => get("project"));
   belongTo(project.name);
   return project;
 }
 
-function viewFor(project, asked) {
+/** @param {Project} project @param {string} asked */
+function screenFor(project, asked) {
   if (!project.name) return "start";
   if (!project.n_documents) return "add";
-  if (["overview", "find", "add", "name"].includes(asked)) return asked;
-  return localStorage.who ? "label" : "name";
+  const screen = asked !== "start" && Object.hasOwn(SCREENS, asked) ? asked : "label";
+  return who() || !["label", "find", "coders"].includes(screen) ? screen : "name";
 }
 
-function showFrame(project, view) {
-  for (const section of document.querySelectorAll(".view")) section.hidden = section !== byId(view);
-  for (const link of byId("nav").children) link.setAttribute("aria-current", link.hash === `#${view}`);
+/** @param {Project} project @param {string} screen */
+function showFrame(project, screen) {
+  for (const id of Object.keys(SCREENS)) byId(id).hidden = id !== screen;
+  for (const link of byId("nav").querySelectorAll("a")) link.ariaCurrent = String(link.hash === `#${screen}`);
   byId("folder").textContent = project.folder;
   byId("nav").hidden = !project.n_documents;
-  byId("change-name").hidden = !localStorage.who;
-  byId("change-name").textContent = `Labelling as ${localStorage.who}`;
-  byId("describes").hidden = !project.describes;
-  byId("describes").control.checked = project.describes;
-  byId("add-warning").hidden = !(project.pile && project.n_documents);
-  const heading = byId(view).querySelector("h1");
-  document.title = `${heading.textContent} · ${project.folder}`;
-  const fields = { name: byId("who"), find: byId("words") };
-  (fields[view] ?? heading).focus();
+  Object.assign(byId("change-name"), { hidden: !who(), textContent: `Labelling as ${who()}` });
+  const heading = byId(screen).querySelector("h1");
+  document.title = `${heading?.textContent} · ${project.folder}`;
+  heading?.focus();
 }
 
-async function refresh() {
-  const own = ++latest;
-  leaveLabelling();
+async function open() {
+  leaving.abort();
+  const { signal } = (leaving = new AbortController());
   const project = await readProject();
-  project.fewLabels = project.n_labels <= FEW_LABELS ? await get("labels", { most: FEW_LABELS }) : [];
-  if (own !== latest) return;
-  const [asked, id] = location.hash.slice(1).split("=");
-  const view = viewFor(project, asked);
-  showFrame(project, view);
-  try {
-    if (view === "label") await openLabelling(project, id && decodeURIComponent(id));
-    if (view === "overview") await openOverview(project);
-    if (view === "find") await openFinder();
-  } catch (error) {
-    complain(error.message);
-  }
+  if (signal.aborted) return;
+  const [asked, query] = location.hash.slice(1).split("?");
+  const screen = screenFor(project, asked);
+  showFrame(project, screen);
+  await SCREENS[screen]({ project, query: new URLSearchParams(query), signal });
 }
 
-setUpForms(refresh);
-setUpLabelling(refresh);
-setUpOverview();
-byId("nav").onclick = () => say("");
-byId("change-name").onclick = () => (location.hash = "#name");
-addEventListener("hashchange", refresh);
-try {
-  if (await deliverUnsent(await readProject())) say("Your last verdict had not reached the server. It is saved now.");
-} catch (error) {
-  say(`An earlier verdict could not be saved: ${error.message}`);
-}
+for (const setUp of [setUpFiles, setUpLabelling, setUpOverview, setUpFinder, setUpCodebook, setUpCoders]) setUp();
+onSubmit("name", "", async () => {
+  signAs(field("who").value.trim());
+  if (location.hash === "#name") location.hash = "#label";
+  else refresh();
+});
+byId("nav").onclick = () => {
+  say("");
+  complain("");
+};
+await readProject();
+await deliverUnsent().catch(complain);
+addEventListener("hashchange", () => open().catch(complain));
 refresh();

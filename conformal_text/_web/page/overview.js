@@ -1,92 +1,130 @@
-// The views of whoever answers for the work: the overview, and the search for documents.
+// How the work stands, what to do next, and the results. It follows the work of others.
 
-import { attempt, byId, element, listOf, number } from "./dom.js";
-import { get, request } from "./server.js";
+import { address, attempt, button, byId, complain, element, field, number, offer, onClick, onSubmit, percent, tableRow } from "./dom.js";
+import { get, patiently, pause, post, request } from "./server.js";
 
-const SOURCES = { done: "By a person", filed: "By the model" };
+const POLL_SECONDS = 2;
+/** @type {Record<string, string>} */
 const TONES = { certified: "good", kept: "good", broken: "bad" };
 
-function documentLine(id, text, ...remarks) {
-  const link = element("a", { href: `#document=${encodeURIComponent(id)}`, dir: "auto" }, text || id);
-  const lines = remarks.map((remark) => element("p", { className: "hint" }, remark));
-  return element("li", {}, link, ...lines);
+/** @param {number} seconds */
+function duration(seconds) {
+  const minutes = Math.max(Math.round(seconds / 60), 1);
+  return minutes < 90 ? `${minutes} min` : `${Number((minutes / 60).toFixed(1))} hours`;
 }
 
-function showList(id, lines, ifNone) {
-  byId(id).replaceChildren(...(lines.length ? lines : [element("li", {}, ifNone)]));
-}
-
+/** @param {Status} status @param {Project} project */
 function showStatus(status, project) {
+  const { work_left: left, pace, n_doubtful: doubtful } = status;
   const figures = [
-    ["Nobody had to open", `${Math.round(100 * status.unopened)}%`],
+    ["People must still read, about", left === null ? "not known yet" : number(left)],
+    ...(left && pace ? [["At their pace, that takes", duration(left * pace)]] : []),
     ["Labelled by people", number(status.n_reviewed)],
-    ["Filed by the model", number(status.n_filed)],
-    ["Waiting", number(status.n_waiting)],
+    ["Labelled by the model", number(status.n_filed)],
+    ["Documents in all", number(status.n_documents)],
   ];
-  if (status.work_left) figures.push(["Left to label, about", number(status.work_left)]);
   byId("figures").replaceChildren(
     ...figures.map(([name, value]) => element("div", {}, element("dt", {}, name), element("dd", {}, value))),
   );
-  byId("promise").textContent = status.promise;
-  byId("promise").className = `badge ${TONES[status.promise] ?? ""}`;
+  Object.assign(byId("promise"), { textContent: status.promise, className: `badge ${TONES[status.promise] ?? ""}` });
   const notes = [status.terms, ...status.notes, status.trouble, `Next: ${status.advice}`];
   byId("notes").replaceChildren(...notes.filter(Boolean).map((note) => element("p", {}, note)));
-  byId("certificate").hidden = !(project.pile && status.done && status.n_documents);
-  const disputes = status.disagreements.map(({ id, verdicts }) =>
-    documentLine(id, id, ...verdicts.map(([who, labels]) => `${who}: ${listOf(labels)}`)),
-  );
-  showList("disagreements", disputes, "No verdicts differ.");
+  byId("go-on").hidden = status.done;
+  byId("see-doubtful").hidden = byId("read-doubtful").hidden = !doubtful;
+  byId("read-doubtful").textContent = `Send those ${number(doubtful)} to people`;
+  byId("see-disputes").hidden = !status.n_disagreements;
+  byId("certificate").hidden = byId("audit-more").hidden = !(project.pile && status.done);
+  byId("finish").hidden = !project.pile || status.done;
+  if (!byId("limits").contains(document.activeElement)) {
+    field("max-error").value = percent(status.max_error).replace("%", "");
+    field("min-recall").value = percent(status.min_recall).replace("%", "");
+  }
 }
 
-function countRow({ label, count, low, high, by_hand }) {
-  const cells = [number(count), `${number(low)} to ${number(high)}`, number(by_hand)];
-  const name = element("th", { scope: "row" }, element("bdi", {}, label));
-  return element("tr", {}, name, ...cells.map((cell) => element("td", {}, cell)));
+/** @param {Count} row */
+function countRow({ label, number: key, group, count, share, low, high, by_hand }) {
+  const filters = { label: String(key), ...(group !== undefined && { column: field("by").value, value: group }) };
+  const name = group === undefined ? label : `${label} · ${group || "(empty)"}`;
+  const link = element("a", { href: address("find", filters), dir: "auto" }, name);
+  const estimates = count === null || share === null ? ["?", "?"] : [percent(share), number(count)];
+  return tableRow(link, ...estimates, `${number(low)} to ${number(high)}`, number(by_hand));
 }
 
-export async function openOverview(project) {
-  byId("counts").replaceChildren(element("tr", {}, element("td", { colSpan: 4 }, "Counting…")));
-  showStatus(await get("status"), project);
-  byId("counts").replaceChildren(...(await get("counts")).map(countRow));
-  Object.assign(byId("plot"), {
-    onload: () => (byId("plot").hidden = false),
-    onerror: () => (byId("plot").hidden = true), // there is nothing to plot yet
-    alt: project.pile
-      ? "The forecast of the work that is left, against the documents labelled so far."
-      : "The rates of wrong and missed labels in the audits so far, against the promise.",
-    src: `api/plot.png?at=${Date.now()}`,
-  });
+const showCounts = async () => byId("counts").replaceChildren(...(await get("counts", { by: field("by").value })).map(countRow));
+
+/** @param {Limits} limits */
+export async function setLimits({ max_error, min_recall }) {
+  await post("set-limits", { max_error, min_recall });
+  return `The limits are now ${percent(max_error)} wrong and ${percent(min_recall)} found.`;
 }
 
-export async function openFinder() {
-  const found = await get("find", { words: byId("words").value.trim() });
-  const lines = found.map(({ id, text, state, labels }) =>
-    documentLine(id, text, `${id} · ${SOURCES[state] ? `${SOURCES[state]}: ${listOf(labels)}` : "Waiting"}`),
-  );
-  showList("found", lines, "No document matches.");
-  return found.length >= 30 ? "The first 30 are shown." : `${found.length} found.`;
+async function showForecast() {
+  const rows = await get("forecast");
+  const most = Math.max(1, ...rows.map((row) => row.readings));
+  byId("forecast").hidden = false;
+  byId("forecast-rows").replaceChildren(...rows.map((row) => {
+    const limits = `${percent(row.max_error)} wrong, ${percent(row.min_recall)} found`;
+    const bar = element("meter", { max: most, value: row.readings, ariaLabel: `Readings for ${limits}` });
+    return tableRow(limits, bar, number(row.readings), button("Choose", () => setLimits(row)));
+  }));
 }
 
-async function download(name) {
-  const href = URL.createObjectURL(await (await request(`api/${name}`)).blob());
+/** @param {Visit} visit */
+export async function openOverview({ project, signal }) {
+  offer("by", project.columns, field("by").value);
+  byId("show-forecast").hidden = !project.pile;
+  byId("asking").hidden = !project.language_model;
+  byId("ask-name").textContent = project.language_model;
+  for (let shown = ""; !signal.aborted; await pause(POLL_SECONDS)) {
+    if (shown && document.hidden) continue;
+    const version = await patiently(() => get("version"));
+    if (version === shown || signal.aborted) continue;
+    const began = performance.now();
+    showStatus(await patiently(() => get("status")), project);
+    if (!project.pile) byId("plot").setAttribute("src", `api/plot.png?at=${Date.now()}`);
+    await showCounts().catch(complain);
+    shown = version;
+    await pause((performance.now() - began) / 1000); // a large project leaves the server time for others
+  }
+}
+
+/** @param {string} name @param {Record<string, string>} query */
+async function download(name, query) {
+  const href = URL.createObjectURL(await (await request(`files/${name}`, query)).blob());
   element("a", { href, download: name }).click();
   return `Downloaded ${name}.`;
 }
 
-async function showSlips() {
-  const lines = (await get("slips")).map(({ id, text, labels, suggested }) =>
-    documentLine(id, text, `Labelled: ${listOf(labels)}`, `The model expected: ${listOf(suggested)}`),
-  );
-  showList("slips", lines, "The model agrees with every verdict.");
+async function ask() {
+  const again = field("ask-again").checked;
+  const plan = await post("ask", { again, sends: false });
+  if (!plan.n_calls) return plan.summary;
+  if (confirm(`${plan.summary} Send them?`)) return (await post("ask", { again, sends: true })).summary;
 }
 
 export function setUpOverview() {
-  for (const button of document.querySelectorAll("[data-file]")) {
-    button.onclick = () => attempt(button, "Writing the file…", () => download(button.dataset.file));
+  for (const link of byId("downloads").querySelectorAll("button")) {
+    const query = () => ({ by: field("by").value, wide: link.dataset.wide ?? "false" });
+    link.onclick = () => attempt(link, "Writing the file…", () => download(link.dataset.file ?? "", query()));
   }
-  byId("look").onclick = () => attempt(byId("look"), "Checking the verdicts, which can take a minute…", showSlips);
-  byId("finder").onsubmit = (event) => {
-    event.preventDefault();
-    attempt(byId("finder").querySelector("button"), "Searching…", openFinder);
-  };
+  byId("plot").onload = () => (byId("plot").hidden = false);
+  byId("by").onchange = () => attempt(byId("by"), "Counting…", showCounts);
+  onClick("show-forecast", "Working out the forecast…", showForecast);
+  onClick("ask", "Asking. You can go on labelling meanwhile.", ask);
+  onClick("read-doubtful", "One moment…", async () => {
+    await post("read-doubtful");
+    location.hash = "#label";
+  });
+  const share = (/** @type {string} */ id) => Number((field(id).valueAsNumber / 100).toFixed(8));
+  onSubmit("limits", "One moment…", () => setLimits({ max_error: share("max-error"), min_recall: share("min-recall") }));
+  onSubmit("model", "Setting the model…", async () => {
+    await post("set-model", { reads_descriptions: field("model-kind").value === "default" });
+    return "The model is set. Every verdict is kept.";
+  });
+  for (const step of /** @type {const} */ (["finish", "audit-more"])) {
+    onSubmit(step, "Drawing the audit…", async () => {
+      await post(step, { n: field(`${step}-n`).valueAsNumber });
+      location.hash = "#label";
+    });
+  }
 }

@@ -8,13 +8,17 @@ export class Passing extends Error {}
 /** The card showed other labels than the project has now. */
 export class Outdated extends Error {}
 
-let projectName = null;
+let projectName = "";
 
-/** From now on, this tab speaks only to that project. */
+/** From now on, this tab speaks only to that project. @param {string | null} name */
 export function belongTo(name) {
   projectName ||= name ?? "";
 }
 
+/** A key in the browser's storage, for this project alone. @param {string[]} parts */
+export const storageKey = (...parts) => [projectName, ...parts].join(" ");
+
+/** @param {string} path @param {Record<string, string> | URLSearchParams} query @param {RequestInit} options */
 export async function request(path, query = {}, options = {}) {
   if (projectName || options.method) options.headers = { ...options.headers, "X-Project": projectName };
   let reply;
@@ -30,22 +34,24 @@ export async function request(path, query = {}, options = {}) {
   throw new (reply.status === 422 || reply.status === 413 ? Error : Passing)(message);
 }
 
-export const get = async (route, query) => (await request(`api/${route}`, query)).json();
+/** @template {keyof Replies} Route @param {Route} route @returns {Promise<Replies[Route]>} */
+export const get = async (route, query = {}) => (await request(`api/${route}`, query)).json();
 
-export async function post(route, body) {
+/** @template {keyof Replies} Route @param {Route} route @returns {Promise<Replies[Route]>} */
+export async function post(route, body = {}) {
   const headers = { "Content-Type": "application/json" };
-  const options = { method: "POST", headers, body: JSON.stringify(body) };
-  return (await request(`api/${route}`, {}, options)).json();
+  return (await request(`api/${route}`, {}, { method: "POST", headers, body: JSON.stringify(body) })).json();
 }
 
+/** @param {number} seconds */
 export const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
 
-/** Try until the server answers, and meanwhile say what is at stake. */
-export async function patiently(work, meanwhile) {
-  for (;;) {
+/** Try until the server answers, and meanwhile say what is at stake. @template T @param {() => Promise<T>} work */
+export async function patiently(work, meanwhile = "Trying again.") {
+  for (let failed = false; ; failed = true) {
     try {
       const result = await work();
-      complain("");
+      if (failed) complain("");
       return result;
     } catch (error) {
       if (!(error instanceof Passing || error instanceof TypeError)) throw error;
@@ -55,23 +61,20 @@ export async function patiently(work, meanwhile) {
   }
 }
 
-/** A verdict stays in this browser until the server says that it is on the disk. */
-export async function deliver(project, verdict) {
-  const key = `unsent ${project.name} ${verdict.id}`;
-  localStorage.setItem(key, JSON.stringify(verdict));
+/** A verdict stays in this browser until the server has answered. @param {Seat} at @param {Judgement} given @param {boolean} wants_next */
+export async function deliver(at, given, wants_next) {
+  const key = storageKey("unsent", at.who, given.id);
+  localStorage.setItem(key, JSON.stringify({ at, given }));
   try {
     const meanwhile = "Your verdict is not saved yet. This browser keeps it, and is trying again.";
-    return await patiently(() => post("verdict", verdict), meanwhile);
+    return await patiently(() => post("verdict", { at, given, wants_next }), meanwhile);
   } finally {
     localStorage.removeItem(key);
   }
 }
 
-/** Send what an earlier page could not. Returns how many verdicts that was. */
-export async function deliverUnsent(project) {
-  const keys = Object.keys(localStorage).filter((key) => key.startsWith(`unsent ${project.name} `));
-  for (const key of keys) {
-    await deliver(project, { ...JSON.parse(localStorage.getItem(key)), seat: null });
-  }
-  return keys.length;
+/** The verdicts that an earlier page could not send. @returns {{at: Seat, given: Judgement}[]} */
+export function unsent() {
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(storageKey("unsent", "")));
+  return keys.map((key) => JSON.parse(localStorage[key]));
 }

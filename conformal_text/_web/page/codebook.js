@@ -1,0 +1,137 @@
+// The codebook: changing labels, suggested topics, and the rules for what a person always sees.
+
+import { address, button, byId, complain, element, field, hint, linesOf, number, onSubmit, showList } from "./dom.js";
+import { get, post } from "./server.js";
+
+/** @type {Project} */
+let project;
+/** @type {Counted} */
+let edited;
+
+/** Asks first, if the change would end an audit. @param {Project} opened */
+export async function mayChangeLabels(opened) {
+  const warning = await get("change-warning");
+  return !warning || confirm(`${warning} Change the labels of ${opened.folder}?`);
+}
+
+/** One label to a line, with any description after a colon. @param {string} text */
+const describedIn = (text) => linesOf(text).map((line) => {
+  const [name, ...rest] = line.split(": ");
+  return [name, rest.join(": ")];
+});
+
+/** @param {Counted} label */
+function edit(label) {
+  edited = label;
+  byId("editor-title").textContent = label.name;
+  field("edit-name").value = label.name;
+  field("edit-description").value = label.description;
+  field("split-parts").value = "";
+  byId("editor").hidden = false;
+  byId("edit-name").focus();
+}
+
+/** @param {Counted} label */
+function labelLine(label) {
+  const examples = address("find", { label: String(label.number), source: "person" });
+  const change = element("button", { type: "button", ariaLabel: `Change ${label.name}`, onclick: () => edit(label) }, "Change");
+  const about = element(
+    "div", {},
+    element("bdi", { className: "name" }, [...label.path, label.name].join(" › ")),
+    hint(label.description),
+    element("a", { href: examples }, `${number(label.count)} examples`),
+  );
+  return element("li", { className: "row" }, about, change);
+}
+
+async function showLabels() {
+  const typed = field("codebook-search").value;
+  const book = await get("codebook", { typed });
+  if (typed !== field("codebook-search").value) return book;
+  byId("codebook-size").textContent = `${number(book.labels.length)} of ${number(book.n_labels)} labels`;
+  showList("labels", book.labels.map(labelLine), "There are none. Add some here, or as you label.");
+  byId("label-names").replaceChildren(...book.labels.map((label) => element("option", { value: label.name })));
+  return book;
+}
+
+/** @param {() => Promise<unknown>} change @param {string} news */
+async function changing(change, news) {
+  if (!(await mayChangeLabels(project))) return;
+  await change();
+  byId("editor").hidden = true;
+  await showLabels();
+  return news;
+}
+
+async function saveLabel() {
+  const [name, description] = [field("edit-name").value.trim(), field("edit-description").value.trim()];
+  const isMerger = name !== edited.name && (await get("labels", { typed: name })).some((one) => one.name === name);
+  const rename = () => post("relabel", { changes: [[edited.name, name]], added: [] });
+  if (isMerger) {
+    return confirm(`Merge ${edited.name} into ${name}? That cannot be undone.`) ? changing(rename, `Merged into ${name}.`) : "";
+  }
+  if (description !== edited.description) await post("describe", { descriptions: [[edited.name, description]] });
+  if (name !== edited.name) await rename();
+  byId("editor").hidden = true;
+  await showLabels();
+  return `Saved ${name}.`;
+}
+
+/** @param {Topic} topic */
+function topicLine(topic) {
+  const name = element("input", { value: topic.name, dir: "auto", ariaLabel: "The topic’s name" });
+  const source = topic.named_by ? ` Named by ${topic.named_by}: ${topic.description}` : "";
+  const about = element(
+    "div", {}, name,
+    hint(`About ${number(topic.count)} documents. Words: ${topic.words.join(", ")}.${source}`),
+    ...topic.examples.map((text) => hint(`“${text}”`)),
+  );
+  const line = element("li", { className: "row" }, about);
+  line.append(button("Accept", async () => {
+    const typed = name.value.trim();
+    const meaning = topic.description ? `${topic.description} (written by ${topic.named_by})` : topic.words.join(", ");
+    const same = (await get("labels", { typed })).find((one) => one.name === typed);
+    const merge = () => post("describe", { descriptions: [[typed, `${same?.description}; ${meaning}`]] });
+    const add = () => post("relabel", { changes: [], added: [[typed, meaning]] });
+    const news = await changing(same ? merge : add, same ? `Merged into ${typed}.` : `Added ${typed}.`);
+    if (news) line.remove();
+    return news;
+  }));
+  return line;
+}
+
+/** @param {Visit} visit */
+export async function openCodebook(visit) {
+  project = visit.project;
+  byId("named-box").hidden = !project.language_model;
+  byId("namer").textContent = project.language_model;
+  const book = await showLabels();
+  field("rule-labels").value = book.review_labels.join("\n");
+  field("rule-words").value = book.review_words.join("\n");
+}
+
+export function setUpCodebook() {
+  byId("codebook-search").oninput = () => showLabels().catch(complain);
+  byId("close-editor").onclick = () => (byId("editor").hidden = true);
+  onSubmit("rename", "One moment…", saveLabel);
+  onSubmit("add-labels", "One moment…", () => changing(async () => {
+    await post("relabel", { changes: [], added: describedIn(field("added").value) });
+    field("added").value = "";
+  }, "Added. Earlier documents that may have them will come up."));
+  onSubmit("split", "One moment…", () => changing(
+    () => post("split", { old: edited.name, parts: describedIn(field("split-parts").value) }),
+    `The documents that had ${edited.name} will come up again.`,
+  ));
+  onSubmit("retire", "One moment…", async () => {
+    if (!confirm(`Take ${edited.name} off every document? That cannot be undone.`)) return;
+    return changing(() => post("relabel", { changes: [[edited.name, null]], added: [] }), `Retired ${edited.name}.`);
+  });
+  onSubmit("suggest", "Looking for topics…", async () => {
+    const topics = await post("suggest-labels", { n: 20, named: field("named").checked });
+    showList("topics", topics.map(topicLine), "No topic stands out.");
+  });
+  onSubmit("rules", "One moment…", async () => {
+    await post("always-review", { labels: linesOf(field("rule-labels").value), words: linesOf(field("rule-words").value) });
+    return "The rules are saved.";
+  });
+}

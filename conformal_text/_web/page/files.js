@@ -1,0 +1,113 @@
+// Starting a project, adding a file as its preview shows it, and erasing documents.
+
+import { attempt, byId, element, field, form, linesOf, number, offer, onSubmit, refresh } from "./dom.js";
+import { get, post, request } from "./server.js";
+
+const LEVELS = ["max_error", "min_recall", "confidence"];
+const ROLES = { "": "keep", text: "text", id: "id", labels: "labels", context: "context", question: "one of several questions" };
+
+/** @param {string} id */
+const filledIn = (id) =>
+  new URLSearchParams([...new FormData(form(id))].filter(([, value]) => value).map(([name, value]) => [name, String(value)]));
+
+/** @param {string} step @param {URLSearchParams} query @param {BodyInit} body */
+const upload = async (step, query, body) => (await request(`files/${step}`, query, { method: "POST", body })).json();
+
+async function start() {
+  const file = field("labels-file").files?.[0];
+  const query = filledIn("start");
+  for (const level of LEVELS) query.set(level, (Number(query.get(level)) / 100).toFixed(8));
+  query.set("name", file?.name ?? "");
+  await upload("start", query, file ?? field("typed-labels").value);
+  refresh();
+  return "The project is started. Now add its documents.";
+}
+
+/** @param {"preview" | "add"} step @param {boolean} withRoles as they are chosen above the columns */
+function sendFile(step, withRoles) {
+  const file = field("documents-file").files?.[0];
+  if (!file) throw new Error("Choose a file first.");
+  const query = filledIn("add-form");
+  query.set("name", file.name);
+  query.set("is_chosen", String(withRoles));
+  for (const choice of withRoles ? byId("preview").querySelectorAll("select") : []) {
+    if (choice.value) query.append(choice.value, choice.dataset.column ?? "");
+  }
+  return upload(step, query, file);
+}
+
+/** @param {Preview} found */
+function showColumns({ columns, rows, layout }) {
+  const headings = columns.map((column) => {
+    const options = Object.entries(ROLES).map(([value, name]) => element("option", { value }, name));
+    const choice = element("select", { ariaLabel: `The role of ${column}` }, ...options);
+    choice.dataset.column = column;
+    choice.value = /** @type {const} */ (["text", "id", "labels"]).find((role) => layout?.[role].includes(column)) ?? "";
+    return element("th", { scope: "col" }, choice, element("bdi", {}, column));
+  });
+  const lines = rows.map((row) => element("tr", {}, ...row.map((cell) => element("td", { dir: "auto" }, cell))));
+  byId("preview").replaceChildren(element("thead", {}, element("tr", {}, ...headings)), element("tbody", {}, ...lines));
+}
+
+let latestPreview = 0;
+
+/** @param {boolean} withRoles */
+async function preview(withRoles) {
+  const own = ++latestPreview;
+  field("add-button").disabled = true;
+  /** @type {Preview} */
+  const found = await sendFile("preview", withRoles);
+  if (own !== latestPreview) return;
+  if (!withRoles) showColumns(found);
+  offer("sheet", found.sheets, found.sheet);
+  byId("sheet-box").hidden = found.sheets.length < 2;
+  byId("previewed").hidden = false;
+  const unused = found.layout?.may_be_labels.map((name) => `The column ${name} holds labels. If people gave them, mark it.`) ?? [];
+  byId("reading-summary").textContent = [found.summary, ...unused, ...found.notes].join(" ");
+  byId("reading-summary").className = found.layout ? "banner good" : "banner";
+  field("add-button").disabled = !found.layout;
+}
+
+async function add() {
+  /** @type {Reading} */
+  const { summary, notes } = await sendFile("add", byId("preview").querySelector("select") !== null);
+  form("add-form").reset();
+  byId("previewed").hidden = true;
+  location.hash = (await get("project")).n_labels ? "#label" : "#codebook";
+  refresh();
+  return [summary, ...notes].join(" ");
+}
+
+async function erase() {
+  const [ids, file] = [linesOf(field("erase-ids").value), field("erase-file").value || null];
+  if (!ids.length && !file) throw new Error("Give some ids, or choose a file.");
+  if (!confirm("Erase them for good? That cannot be undone.")) return;
+  const n = await post("remove", { ids, file });
+  form("erase").reset();
+  refresh();
+  return `Erased ${number(n)} documents.`;
+}
+
+/** @param {Visit} visit */
+export async function openFiles({ project }) {
+  byId("add-warning").hidden = !(project.pile && project.n_documents);
+  byId("erase").hidden = !project.n_documents;
+  offer("erase-file", await get("files"), "");
+}
+
+/** @param {Visit} visit */
+export async function openStart({ project }) {
+  byId("describes").hidden = !project.describes;
+  field("described").checked = project.describes;
+}
+
+export function setUpFiles() {
+  onSubmit("start", "Starting the project…", start);
+  onSubmit("add-form", "Adding the file…", add);
+  onSubmit("erase", "Erasing…", erase);
+  byId("add-form").onchange = ({ target }) => {
+    if (target === byId("documents-file")) field("sheet").value = "";
+    const changesColumns = ["documents-file", "sheet", "header-row", "encoding"].some((id) => byId(id) === target);
+    attempt(byId("previewed"), "Reading the file…", () => preview(!changesColumns));
+  };
+}

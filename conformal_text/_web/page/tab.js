@@ -1,0 +1,27 @@
+// What one tab remembers through a reload: its seat, who signs in it, and unconfirmed ticks.
+
+import { storageKey } from "./server.js";
+
+sessionStorage.seat ??= crypto.getRandomValues(new Uint32Array(4)).join("-");
+sessionStorage.who ??= localStorage.who ?? ""; // a new tab starts with the last name given
+
+/** @returns {string} */
+export const who = () => sessionStorage.who;
+
+/** @param {string} name */
+export function signAs(name) {
+  sessionStorage.who = localStorage.who = name;
+}
+
+/** @returns {Seat} */
+export const seat = (second = false) => ({ seat: sessionStorage.seat, who: who(), second });
+
+/** @param {string} id @returns {Draft | null} */
+export const draftOf = (id) => JSON.parse(sessionStorage.getItem(storageKey("draft", who(), id)) ?? "null");
+
+/** @param {string} id @param {Draft | null} draft */
+export function keepDraft(id, draft) {
+  const key = storageKey("draft", who(), id);
+  if (draft) sessionStorage.setItem(key, JSON.stringify(draft));
+  else sessionStorage.removeItem(key);
+}

@@ -1,0 +1,161 @@
+// What the server sends. `make check-page` holds the page's code against these.
+
+interface Label { number: number; name: string; description: string; path: string[] }
+interface Choice extends Label { ticked: boolean; guessed: boolean; words?: string[] }
+interface Seat { seat: string; who: string; second: boolean }
+
+interface Project {
+  name: string | null;
+  folder: string;
+  describes: boolean;
+  pile: boolean;
+  n_labels: number;
+  n_documents: number;
+  columns: string[];
+  language_model: string | null;
+}
+
+interface Card {
+  id: string;
+  text: string;
+  context: [string, string][];
+  columns: [string, string][];
+  kind: "guess" | "blind" | "question" | "second" | "done" | "filed";
+  why: string;
+  choices: Choice[];
+  keeps: Label[]; // a question leaves these as they are
+  shown: number[] | null;
+  replaces: number;
+  who: string;
+  note: string;
+  codebook: string;
+}
+
+interface Judgement {
+  id: string;
+  labels: number[] | null; // null skips it
+  note: string;
+  settles: boolean;
+  shown: number[] | null;
+  replaces: number;
+  codebook: string;
+}
+
+interface Saved { replaces: number; conflict: string }
+interface Recent { id: string; text: string; step: string }
+
+interface Turn {
+  card: Card | null;
+  saved: Saved | null;
+  recent: Recent[];
+  finished: boolean;
+  learning: boolean;
+  states: Record<"new" | "open" | "filed" | "done" | "recheck" | "ask", number>;
+  trouble: string;
+}
+
+/** What a person has done on a card, and not yet confirmed. */
+interface Draft { ticked: number[]; own: number[]; note: string; kind: Card["kind"]; replaces: number }
+
+interface Status {
+  done: boolean;
+  n_documents: number;
+  n_reviewed: number;
+  n_filed: number;
+  n_readings: number;
+  n_doubtful: number;
+  n_disagreements: number;
+  work_left: number | null;
+  pace: number | null;
+  promise: string;
+  terms: string;
+  notes: string[];
+  advice: string;
+  trouble: string;
+  max_error: number;
+  min_recall: number;
+}
+
+interface Count {
+  label: string;
+  number: number;
+  group?: string;
+  count: number | null;
+  share: number | null;
+  low: number;
+  high: number;
+  by_hand: number;
+}
+
+interface Limits { max_error: number; min_recall: number }
+interface Forecast extends Limits { readings: number }
+interface Line { id: string; text: string; kind: Card["kind"]; labels: string[]; who: string; note: string }
+interface Found { count: number; size: number; documents: Line[] }
+interface Slip { id: string; text: string; labels: string[]; suggested: string[] }
+interface Counted extends Label { count: number }
+interface Codebook { labels: Counted[]; n_labels: number; review_labels: string[]; review_words: string[] }
+interface Topic { name: string; description: string; words: string[]; examples: string[]; count: number; named_by: string }
+interface Side { who: string; labels: Label[]; note: string; stands: boolean; second: boolean }
+interface Dispute { id: string; text: string; replaces: number; verdicts: Side[] }
+interface Disputes { count: number; codebook: string; documents: Dispute[] }
+
+interface Agreement {
+  n_paired: number;
+  n: number;
+  summary: string;
+  limits: Limits;
+  labels: { label: string; n: number; alpha: number | null }[];
+  confusions: { first: string; second: string; n: number }[];
+}
+
+interface Reading { summary: string; notes: string[] }
+
+interface Preview extends Reading {
+  columns: string[];
+  rows: string[][];
+  sheets: string[];
+  sheet: string;
+  layout: Record<"text" | "id" | "labels" | "may_be_labels", string[]> | null;
+}
+
+/** The reply of each route. */
+interface Replies {
+  project: Project;
+  next: Turn;
+  verdict: Turn;
+  undo: Turn;
+  document: Turn;
+  labels: Label[];
+  "labels-today": Label[];
+  words: Record<string, string[]>;
+  version: string;
+  "change-warning": string;
+  status: Status;
+  counts: Count[];
+  forecast: Forecast[];
+  find: Found;
+  reviewers: string[];
+  values: string[];
+  files: string[];
+  slips: Slip[];
+  codebook: Codebook;
+  "suggest-labels": Topic[];
+  agreement: Agreement;
+  disputes: Disputes;
+  ask: { n_calls: number; summary: string };
+  remove: number;
+  "agreement-sample": number;
+  renew: null;
+  relabel: null;
+  describe: null;
+  split: null;
+  "always-review": null;
+  "set-limits": null;
+  "set-model": null;
+  finish: null;
+  "audit-more": null;
+  "read-doubtful": null;
+}
+
+/** One opening of a screen. It is over once `signal` is aborted. */
+interface Visit { project: Project; query: URLSearchParams; signal: AbortSignal }
