@@ -3,8 +3,7 @@ certificate passes, for seeds 0 to 9, at 90% confidence. The known labels stand 
 Readings include audits and second readings. The piles are R20's test part, all of NLU++ banking,
 and the whole of each other file. The app reviews have three recorded runs of GPT-4o as evidence.
 The forecast's constants were chosen on GoEmotions, TIB-SID, R90 and R20's training part, and
-checked on these piles with other seeds. Width is that of the intervals of the ten commonest
-labels, over that of a plain random sample with as many readings."""
+checked on these piles with other seeds."""
 
 import os
 import tempfile

@@ -1,7 +1,7 @@
 """Programs depend on these names, signatures and flags. They are what the docs show.
 
-A signature that gains keyword-only arguments, or a flag that gains choices, gets a new line in
-interface.txt. Its older lines stay, and must still be honoured.
+A signature that gains optional arguments or defaults, or a flag that gains choices, gets a new
+line in interface.txt. Its older lines stay, and must still be honoured.
 """
 
 import ast
@@ -60,8 +60,15 @@ def interface():
                 yield f"{name}.{attribute}{arguments}"
     for thing in examples():
         if type(thing).__name__ in conformal_text.__all__:
-            account = inspect.getdoc(type(thing))
-            shown = (name for name in vars(thing) if is_public(name) and f"`{name}`" in account)
+            pages = f"api/{type(thing).__name__}", "reference/01_api"
+            account = inspect.getdoc(type(thing)) + "".join(
+                (ROOT / f"nbs/{page}.ipynb").read_text(encoding="utf-8") for page in pages
+            )
+            shown = (
+                name
+                for name in vars(thing)
+                if is_public(name) and re.search(rf"`{name}`|\.{name}\b", account)
+            )
             yield from (f"{type(thing).__name__}.{name}" for name in shown)
     for name, command in every_command().items():
         for parameter in command.params:
@@ -91,6 +98,9 @@ def honours(now, before):
     added = len(new.kwonlyargs) - len(old.kwonlyargs)
     if added > 0 and None not in new.kw_defaults[-added:]:
         del new.kwonlyargs[-added:], new.kw_defaults[-added:]
+    while len(new.args) > len(old.args) and new.defaults:
+        new.args.pop(), new.defaults.pop()
+    del new.defaults[: max(len(new.defaults) - len(old.defaults), 0)]
     return ast.dump(old) == ast.dump(new)
 
 
@@ -101,7 +111,8 @@ def test_the_public_interface_is_pinned_and_every_pin_is_honoured():
 
 
 @pytest.mark.parametrize(
-    "now", ["f(a, b=2)", "f(a, *, b=1)", "f(a, c=0, b=1)", "f(a, b=1, *, c)", "g(a, b=1)"]
+    "now",
+    ["f(a, b=2)", "f(a, *, b=1)", "f(a, c=0, b=1)", "f(a, b=1, *, c)", "g(a, b=1)", "f(a, b)"],
 )
 def test_a_break_is_noticed(now):
     assert honours("f(a, b=1, *, c=0)", "f(a, b=1)") and not honours(now, "f(a, b=1)")

@@ -113,6 +113,42 @@ def test_a_verdict_that_is_taken_back_is_asked_for_again(pile):
     assert not pile.status().done and pile.next(5).ids == [card["id"]]
 
 
+def on_the_page(project, id, names, who, note="", card=None):
+    queue, at = ReviewQueue(project._work), Seat("a tab", who)
+    card, numbers = card or queue.opened(id, at), list(queue.store.book.numbered(names))
+    seen = card["shown"], card["replaces"], card["codebook"]
+    return queue.record(Judgement(id, numbers, note, False, *seen), at)
+
+
+def test_a_correction_that_is_taken_back_earns_no_credit(pile):
+    work_through(pile, TRUTH)
+    before, filed = pile.status().certified_error, pile.table().query("source == 'model'").id
+    on_the_page(pile, filed.iloc[0], [LABELS[-1]], "A")
+    assert pile.status().certified_error < before
+    ReviewQueue(pile._work).undo(Seat("a tab", "A"))
+    assert pile.status().certified_error == before
+
+
+def test_undoing_a_correction_of_a_copy_erases_no_verdict(pile):
+    pile.add(["the same"] * 2, ["a", "b"]), pile.record(["a"], [["login"]])
+    on_the_page(pile, "b", ["refund"], "A"), ReviewQueue(pile._work).undo(Seat("a tab", "A"))
+    assert set(pile.table().source[-2:]) == {"person"}
+
+
+def test_the_page_stores_a_whole_card_whatever_has_happened_since(pile):
+    id, store = DOCUMENTS.ids[0], pile._work.store
+    on_the_page(pile, id, ["login"], "A", note="odd"), on_the_page(pile, id, ["login"], "A")
+    assert store.documents.find(id).verdict.note == ""
+    card = ReviewQueue(pile._work).opened(id, Seat("another tab", "B"))
+    on_the_page(pile, id, ["refund"], "A")
+    assert on_the_page(pile, id, ["login"], "B", card=card)["conflict"]
+    assert "B" in set(pile.disagreements().who)
+    pile.add_labels(["new"])
+    card = ReviewQueue(pile._work).opened(id, Seat("a tab", "A"))
+    store.queue.ask([store.documents.find(id)]), on_the_page(pile, id, ["new"], "A", card=card)
+    assert pile.table().labels[0] == ["new"]
+
+
 def test_a_hasty_audit_fails_and_the_next_gets_less_of_the_risk(pile, monkeypatch):
     monkeypatch.setattr(pile_plan, "_CAUTION", Doubts(0.05, 0.05))
     monkeypatch.setattr(pile_plan, "_INEXPERIENCE", 0)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 # %% auto #0
 __all__ = ['Count', 'Sums']
 
-# %% ../../nbs/05_guarantees/14_counts.ipynb #eb98476b
+# %% ../../nbs/05_guarantees/14_counts.ipynb #22f5eaaa
 _MODEL_DRAWS = 60
 _SKEW = 0.5  # of one miss: a count of rare events has a longer upper tail
 
@@ -48,7 +48,7 @@ class Sums:
         variance = pooled / (n_draws + _MODEL_DRAWS)
         z, rest = NormalDist().inv_cdf((1 + confidence) / 2), self.expected + self.correction
         rest = min(max(rest, 0), n_unread)
-        down = z * math.sqrt(variance + one_miss * min(one_miss / 4, self.expected))
+        down = z * math.sqrt(max(variance, one_miss * min(one_miss, self.expected)))
         up = z * math.sqrt(variance + one_miss**2) + _SKEW * one_miss
         return Count(
             *(self.known + n for n in (rest, max(rest - down, 0), min(rest + up, n_unread)))

@@ -17,7 +17,7 @@ from .records import folded, key_of_copies
 # %% auto #0
 __all__ = ['STEPS', 'VERSION', 'upgrade']
 
-# %% ../../nbs/10_project/03_migrations.ipynb #9d8d75fb
+# %% ../../nbs/10_project/03_migrations.ipynb #b1561675
 _TABLES_2 = [
     "alter table verdicts add column sight text not null default 'blind'",
     "alter table verdicts add column stands integer not null default 1",
@@ -142,6 +142,7 @@ def _type_pile_rounds(database: sqlite3.Connection, terms: dict[str, float]) -> 
             fields |= {"wrong": {"most": most, **bet}, "missed": {"most": 1, **bet}}
             if fields["passed"]:
                 fields |= {"error": terms["max_error"], "miss": 1 - terms["min_recall"]}
+                fields["losses"] = facts["drawn"] * (most + 1)  # at most; they were not stored
                 fields["passed_after"] = facts.get("settled", 0)
                 filed_after[number] = facts["drawn"]
         row = number, kind, edition, json.dumps(fields)

@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['Pile']
 
-# %% ../../nbs/10_project/28_pile.ipynb #d16ed8ad
+# %% ../../nbs/10_project/28_pile.ipynb #8637b28d
 _GROWTH = 0.08
 _SMALLEST_STEP = 20
 _FEWEST_AT_ONCE = 10
@@ -52,6 +52,7 @@ _SHEET_MARGIN = 1.3  # of an audit, so that one sheet usually does
 _PATIENCE = 2.5  # times the draws that were planned
 _SLACK = 100  # and so many more
 _FAIR_TRIAL = 40
+_ROUNDING = 1e-9
 _FORECAST_LIMITS = 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5
 
 
@@ -269,14 +270,17 @@ class Pile(Mode):
         store, terms = self.store, self.store.terms
         self._read_uncovered_again(attempt)
         standing = standing_of(store, attempt, (terms.max_error, 1 - terms.min_recall))
-        if len(standing.found) < attempt.drawn or standing.setback > attempt.setback:
+        is_worse = sum(standing.losses[: attempt.drawn]) > attempt.losses + _ROUNDING
+        has_less_credit = standing.credit < attempt.credit - _ROUNDING
+        if len(standing.found) < attempt.drawn or is_worse or has_less_credit:
             attempt.error = attempt.miss = 1.0  # what was shown before rested on other verdicts
         attempt.error, attempt.miss = (
             min(attempt.error, standing.error),
             min(attempt.miss, standing.miss),
         )
         attempt.drawn, attempt.readings = len(standing.found), standing.readings
-        attempt.settled, attempt.setback = store.verdicts.last(), standing.setback
+        attempt.losses, attempt.credit = sum(standing.losses), standing.credit
+        attempt.settled = store.verdicts.last()
         if attempt.quota is None:
             attempt.passed = attempt.shows(terms.max_error, 1 - terms.min_recall)
             attempt.left = standing.draws_left

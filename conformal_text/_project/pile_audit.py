@@ -27,7 +27,7 @@ def losses_of(mistakes: Sequence[Mistakes], charge: float) -> Floats:
     missed = [own.missed / own.true if own.true else charge * (own.given > 0) for own in mistakes]
     return np.array([wrong, missed], float)
 
-# %% ../../nbs/10_project/25_pile_audit.ipynb #e29659a1
+# %% ../../nbs/10_project/25_pile_audit.ipynb #da958db4
 def table_of(label_lists: Iterable[Numbers], parent_of: Mapping[int, int]) -> Table:
     sizes = [mistakes_in(None, (), labels, parent_of).true for labels in label_lists]
     return Table(sum(sizes), sum(map(bool, sizes)))
@@ -52,7 +52,8 @@ class Standing(NamedTuple):
     miss: float
     found: list[Mistakes]  # by the draws
     readings: int  # that those took
-    setback: float  # what later corrections have added to their losses
+    losses: list[float]  # of each draw, both kinds together
+    credit: float  # the same, for all that people have mended
     draws_left: int  # until the limits are shown
 
 
@@ -63,7 +64,6 @@ def standing_of(store: Store, attempt: Attempt, limits: tuple[float, float]) -> 
     blind = [_held_against(one, one.audited_labels[0], parent_of) for one in draws]
     latest = [_held_against(one, one.audited_labels[1], parent_of) for one in draws]
     losses = np.maximum(losses_of(blind, charge), losses_of(latest, charge))
-    setback = float(np.sum(losses - losses_of(blind, charge)))
     bets, spoilt = (attempt.wrong, attempt.missed), [_frozen(one).is_spoilt for one in draws]
     losses[:, np.array(spoilt, bool)] = [[bet.most] for bet in bets]
 
@@ -95,4 +95,7 @@ def standing_of(store: Store, attempt: Attempt, limits: tuple[float, float]) -> 
     error, miss = certified(float(left[0]), float(left[1]), table, charge)
     found, readings = list(map(worse_of, blind, latest)), len({one.key for one in draws})
     is_shown = error <= limits[0] and miss <= limits[1]
-    return Standing(error, miss, found, readings, setback, 0 if is_shown else max(*to_draw, 1))
+    totals_so_far = losses.sum(axis=0).tolist(), float(credit.sum())
+    return Standing(
+        error, miss, found, readings, *totals_so_far, 0 if is_shown else max(*to_draw, 1)
+    )

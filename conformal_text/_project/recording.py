@@ -18,11 +18,14 @@ from .._text.label_cells import tidy_label
 # %% auto #0
 __all__ = ['record', 'as_second', 'disagreements', 'known_labels', 'guesses_are_unreliable']
 
-# %% ../../nbs/10_project/13_recording.ipynb #a470e94d
+# %% ../../nbs/10_project/13_recording.ipynb #6b866d1b
 def record(store: Store, document: Document, verdict: Verdict, shown: Numbers | None) -> bool:
     """Keep a verdict, unless it says nothing new. Call it in a transaction."""
     book, earlier = store.book, store.verdicts.of(document.number)
-    if document.question and verdict.labels is not None and verdict.channel not in _FROM_FILES:
+    is_answer = (
+        document.question and verdict.labels is not None and verdict.channel not in _FROM_FILES
+    )
+    if is_answer and verdict.stands:
         verdict = _as_answer(document, verdict)
     elif verdict.sight is not Sight.SECOND:
         verdict = replace(verdict, sight=_sight(store, document, verdict, shown, earlier))
@@ -34,6 +37,7 @@ def record(store: Store, document: Document, verdict: Verdict, shown: Numbers | 
 
 
 _FROM_FILES = Channel.ADDED, Channel.REPLACED
+_FROM_PAGE = Channel.PAGE, Channel.SETTLED
 
 
 def _sight(
@@ -63,9 +67,9 @@ def as_second(verdict: Verdict, document: Document) -> Verdict:
 
 
 def _as_answer(document: Document, verdict: Verdict) -> Verdict:
-    """An answer that names no other labels leaves those as they were."""
+    """An answer that names no other labels leaves those as they were. The page names them all."""
     labels = verdict.labels or ()
-    if set(labels) <= set(document.question):
+    if set(labels) <= set(document.question) and verdict.channel not in _FROM_PAGE:
         labels = (*document.labels, *labels)
     rests_on_guess = document.verdict is None or document.verdict.sight is Sight.CONFIRMED
     is_unread = rests_on_guess and set(labels) - set(document.question) == set(document.labels)
@@ -76,6 +80,8 @@ def _may_repeat(document: Document, verdict: Verdict, earlier: list[Verdict]) ->
     """The earlier verdicts of which this one could be a mere repetition."""
     if verdict.sight is Sight.SECOND:
         return [one for one in earlier if one.sight is Sight.SECOND and one.who == verdict.who][-1:]
+    if not verdict.stands and verdict.channel in _FROM_PAGE:
+        return [one for one in earlier if one.who == verdict.who or one == document.verdict]
     if not verdict.stands:
         return earlier
     if verdict.channel is Channel.SETTLED:
@@ -108,7 +114,9 @@ def _says_the_same(book: Codebook, earlier: Verdict, verdict: Verdict) -> bool:
     is_read_anew = verdict.channel in (Channel.PAGE, Channel.PYTHON)
     if is_read_anew and book.later_than(earlier.edition):
         return False
-    return _same_labels(earlier, verdict) and verdict.note in ("", earlier.note)
+    may_lack_note = verdict.channel not in _FROM_PAGE or not verdict.stands
+    same_note = verdict.note == earlier.note or (may_lack_note and not verdict.note)
+    return _same_labels(earlier, verdict) and same_note
 
 # %% ../../nbs/10_project/13_recording.ipynb #b9e7a15e
 def disagreements(store: Store) -> dict[str, list[Verdict]]:

@@ -305,7 +305,7 @@ def storable(text: str) -> str:
     """JSON and Python can hold half of a surrogate pair, which a database cannot."""
     return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
 
-# %% ../../nbs/10_project/01_records.ipynb #18305bef
+# %% ../../nbs/10_project/01_records.ipynb #51655b85
 @dataclass(kw_only=True)
 class Round:
     edition: int  # of the labels
@@ -383,7 +383,8 @@ class Attempt(PileRound):
     drawn: int = 0
     readings: int = 0
     left: float = 0.0
-    setback: float = 0.0
+    losses: float = 0.0  # of those draws
+    credit: float = 0.0  # for all that was mended
     error: float = 1.0  # the lowest bounds that it has shown
     miss: float = 1.0
     passed: bool = False

@@ -20,7 +20,7 @@ from .workflow import Workflow
 # %% auto #0
 __all__ = ['LEASE', 'CodebookChanged', 'Seat', 'Judgement', 'ReviewQueue']
 
-# %% ../../nbs/10_project/42_review_queue.ipynb #87e83052
+# %% ../../nbs/10_project/42_review_queue.ipynb #9cf77932
 LEASE = 150.0  # seconds
 _NOBODY = "skipped"
 _RECENT = 10
@@ -124,18 +124,14 @@ class ReviewQueue:
                 return None
             document, step = recent[0]
             store.recent.drop(at.who, document)
-            if step is Step.LABELLED and self._is_only_verdict(document, at.who):
+            is_own = document.verdict is not None and document.verdict.who == at.who
+            if step is Step.LABELLED and is_own and store.verdicts.replaced_none(document):
                 record(store, document, Verdict(None, at.who, Channel.PAGE, "page"), shown=None)
             store.queue.release_all(at.seat)
             store.queue.lease([document.number], at.seat, LEASE)
             document = store.documents.get(document.number)
             self.note_seen([] if at.second else [document], at.who)
             return card_of(store, document, at.who, at.second)
-
-    def _is_only_verdict(self, document: Document, who: str) -> bool:
-        verdicts = self.store.verdicts.of(document.number)
-        is_own = bool(verdicts) and verdicts[-1] == document.verdict and verdicts[-1].who == who
-        return is_own and all(one.labels is None for one in verdicts[-2:-1])
 
     def _recent(self, at: Seat) -> list[tuple[Document, Step]]:
         found = self.store.recent.of(at.who, _RECENT)

@@ -25,7 +25,7 @@ from .._review.policy import Sight
 # %% auto #0
 __all__ = ['Verdicts']
 
-# %% ../../nbs/10_project/07_store_verdicts.ipynb #2415101f
+# %% ../../nbs/10_project/07_store_verdicts.ipynb #7519aca4
 _READINGS = "labels is not null and channel not in ('added', 'replaced')"
 
 
@@ -128,6 +128,12 @@ class Verdicts:
     def latest(self, n: int) -> list[Verdict]:
         """Of the readings on the page, newest first."""
         return self._select("where channel = 'page' order by number desc limit ?", n)
+
+    def replaced_none(self, document: Document) -> bool:
+        """Whether its verdict was given to itself, and took no other's place."""
+        query = """select 1 from documents d join verdicts v on v.number = d.verdict
+            where d.number = ?1 and document = ?1 and replaces is null"""
+        return bool(self._database.rows(query, document.number))
 
     def corrected_after(self, verdict: int) -> list[str]:
         """The ids of the documents whose labels people have changed since."""
