@@ -50,7 +50,11 @@ def as_text(cell: object) -> str:
         return "" if cell != cell else repr(cell).removesuffix(".0")
     return "" if cell is None else str(cell).removesuffix(" 00:00:00")
 
-# %% ../../nbs/02_text/04_label_cells.ipynb #66d6c3bd
+# %% ../../nbs/02_text/04_label_cells.ipynb #221b8980
+# NumPy puts only a space between its items, which Python would read as one string.
+_QUOTED = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")(\s+(?=["']))?""")
+
+
 def _as_value(text: str) -> object:
     for read in (partial(json.loads, parse_float=str), ast.literal_eval):
         with (
@@ -67,7 +71,8 @@ def _as_list(text: str) -> list[str] | None:
     if re.match(r"""[\[({]\s*["']""", text):
         if not is_closed:
             raise ValueError(f"the list of labels {text!r:.60} is not closed.")
-        items = _as_value(f"[{text[1:-1]}]")  # in which a set keeps its order
+        parted = _QUOTED.sub(lambda found: found[1] + ("," if found[2] else ""), text[1:-1])
+        items = _as_value(f"[{parted}]")  # in which a set keeps its order
         if isinstance(items, list) and not any(isinstance(item, list | dict) for item in items):
             return [as_text(item) for item in items]
         raise ValueError(f"cannot read the list of labels {text!r:.60}.")

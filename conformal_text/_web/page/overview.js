@@ -21,6 +21,7 @@ function showStatus(status, project) {
     ...(left && pace ? [["At their pace, that takes", duration(left * pace)]] : []),
     ["Labelled by people", number(status.n_reviewed)],
     ["Labelled by the model", number(status.n_filed)],
+    ["Readings so far", number(status.n_readings)],
     ["Documents in all", number(status.n_documents)],
   ];
   byId("figures").replaceChildren(
