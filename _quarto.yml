@@ -2,7 +2,7 @@ project:
   type: website
   output-dir: _docs
 
-filters: [_fold.lua]
+filters: [fold.lua]
 
 format:
   html:
