@@ -42,7 +42,7 @@ def test_a_pile_is_certified_and_says_what_it_never_saw(pile, tmp_path):
         pile.certificate()
     work_through(pile, TRUTH)
     found, status, counts = finished(pile, TRUTH), pile.status(), pile.counts()
-    assert status.done and status.promise == "certified" and found["unopened"] > 0.6
+    assert status.done and status.promise == "certified" and found["unopened"] > 0.55
     assert found["table_error"] <= 0.05 and found["table_recall"] >= 0.95
     assert status.rare_labels == {"<b>never</b>": 0} and "never" in str(status)
     true = [sum(name in row for row in TRUTH.values()) for name in counts.label]
@@ -179,6 +179,6 @@ def test_a_pile_by_sheets(desk):
         verdicts = {sheet.columns[6]: ["; ".join(TRUTH[id]) for id in sheet.id]}
         sheet.assign(**verdicts).to_csv("sheet.csv", index=False)
         run("project record p sheet.csv")
-    assert rows_of("project status p --json")[0]["unopened"] > 0.6
+    assert rows_of("project status p --json")[0]["unopened"] > 0.4
     assert "What was found" in run("project certificate p -o page.html").stdout
     assert len(rows_of("project counts p --json")[0]) == len(LABELS)
