@@ -63,7 +63,7 @@ def test_a_thousand_messages(way, cv):
     need(corpora.corpus, "NLU++ banking")
     comments = need(corpora.corpus, "GoEmotions")[1].texts[:60]
     runs, expected = [], published("small_data")[way]["0.05"]
-    for seed, known, test in small_data.splits(3):
+    for seed, known, test in small_data.splits(10 if cv is None else 3):
         classifier = ConformalTextClassifier(cv=cv, random_state=seed).fit(
             known.texts, known.labels
         )
@@ -72,7 +72,7 @@ def test_a_thousand_messages(way, cv):
         assert classifier.check_drift(test.texts[:140] + comments).drifted
     found = fitted.means(runs)
     assert found["applied"] == pytest.approx(expected["applied"], abs=0.04)
-    assert found["error"] <= 0.05 and found["recall"] >= 0.94
+    assert found["error"] <= 0.05 and found["recall"] >= 0.95
 
 
 @pytest.mark.parametrize("name", ["ANES problem", "NLU++ banking"])
