@@ -14,7 +14,6 @@ WIDGET_SCRIPTS = re.compile(
 )
 SOURCE = re.compile(r'id="(source-[\w-]+)".*?</pre>', re.DOTALL)
 METHOD = re.compile(r'(</a>    )(<span class="kw">def</span> (?:<span class="\w+">)?(\w+))')
-METHOD_LIST = re.compile(r"On this page: [\w, ]*\.")
 
 
 def drop_widget_scripts() -> None:
@@ -34,14 +33,21 @@ def mark_methods() -> None:
 
 
 def index_qualified_names() -> None:
-    """Let a search find a method by its class's name and its own."""
+    """Let a search for a public name find its entry first: by an entry that holds nothing else."""
     path = SITE / "search.json"
     entries = json.loads(path.read_text(encoding="utf-8"))
-    for entry in list(entries):
-        entry["text"] = METHOD_LIST.sub("", entry["text"])  # it would outrank the methods
-        if entry["href"].startswith("api/") and entry["section"].isidentifier():
-            name = f"{entry['title']}.{entry['section']}"
-            entries.append(entry | {"objectID": name, "section": name, "text": ""})
+    api = sorted((e for e in entries if e["href"].startswith("api/")), key=lambda e: e["title"])
+    methods = {entry["section"] for entry in api if entry["section"].isidentifier()}
+    for entry in api:
+        title, section = entry["title"], entry["section"]
+        if not section:  # a page that mentions a method would be put before that method
+            entry["text"] = re.sub(
+                "|".join(sorted(methods, key=len)[::-1]), "…", entry["text"], flags=re.I
+            )
+        if section in methods or not section:
+            for name in [f"{title}.{section}", section] if section else [title]:
+                exact = dict.fromkeys(("title", "section", "text"), name)
+                entries.append(entry | exact | {"objectID": f"{title} {name}"})
     path.write_text(json.dumps(entries), encoding="utf-8")
 
 

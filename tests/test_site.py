@@ -181,7 +181,7 @@ def test_a_search_for_any_public_name_finds_its_entry_first(browser, site):
         first = page.locator(".aa-Item a").first
         expect(first).to_have_attribute("href", re.compile(rf"[?&]q={name}\b"))
         place = re.sub(r"\?[^#]*", "", first.get_attribute("href"))
-        if not re.search(rf"api/({name.lower()}\.html$|\w+\.html#{name}$)", place):
+        if not re.search(rf"api/({name.lower()}\.html$|\w+\.html#{name.lower()}$)", place):
             astray[name] = place
     assert astray == {}
 

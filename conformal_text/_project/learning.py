@@ -41,7 +41,7 @@ from .._text.label_cells import answered
 __all__ = ['unfitted_model', 'texts_of', 'training_rows', 'chances_in', 'threads_of', 'unchecked_in', 'promise_of', 'trained_on',
            'calibrated_model', 'describe_model', 'late_chances', 'decisions_by']
 
-# %% ../../nbs/10_project/18_learning.ipynb #73d7f05a
+# %% ../../nbs/10_project/18_learning.ipynb #e97fcf01
 def unfitted_model(store: Store, trusted: Sequence[str]) -> BaseEstimator | None:
     settle_model(store, trusted)
     model, terms = stored_model(store, trusted), store.terms
@@ -70,13 +70,16 @@ def training_rows(store: Store, labelled: Sequence[Document]) -> list[Document]:
 _LEAST_CHANCE = 0.002  # smaller ones are not stored
 
 
-def chances_in(answers: Answers, book: Codebook) -> list[Chances]:
-    top = answers.top
+def chances_in(
+    answers: Answers, book: Codebook, only: Sequence[int] | None = None
+) -> list[Chances]:
+    """Of all documents, or `only` of some."""
+    top, chosen = answers.top, slice(None) if only is None else list(only)
     numbers = np.array([book.numbers[str(name)] for name in answers.coding.classes])
     columns = np.arange(top.values.shape[1])[None] if top.shortlist is None else top.shortlist
     rows = zip(
-        np.broadcast_to(numbers[columns], top.values.shape).tolist(),
-        top.values.tolist(),
+        np.broadcast_to(numbers[columns], top.values.shape)[chosen].tolist(),
+        top.values[chosen].tolist(),
         strict=True,
     )
     return [

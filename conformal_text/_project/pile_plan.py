@@ -54,7 +54,7 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['FIRST', 'Plan', 'Planner']
 
-# %% ../../nbs/10_project/26_pile_plan.ipynb #3b2b9e31
+# %% ../../nbs/10_project/26_pile_plan.ipynb #7f36a986
 FIRST = 40
 _RESERVE = 200
 _FEWEST_EXAMPLES = 10
@@ -147,10 +147,12 @@ class Planner:
             self._answers.coding.names(guess),
             deciding.suggestions(self._answers, guess),
         )
-        numbered = self.book.numbered
+        numbered, chances = self.book.numbered, chances_in(self._answers, self.book, rows)
         return [
-            Decision(Action.CHECK, None, numbered(names[i]), numbered(others[i]), UNSURE)
-            for i in rows
+            Decision(
+                Action.CHECK, None, numbered(names[i]), numbered(others[i]), UNSURE, chances=own
+            )
+            for i, own in zip(rows, chances, strict=True)
         ]
 
     def first_round(self) -> Plan:
