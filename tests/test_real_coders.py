@@ -44,6 +44,19 @@ def test_earlier_rows_are_asked_only_the_new_question(tmp_path):
     assert all(set(labels[id]) == set(TRUTH[id]) for id in batch.ids)
 
 
+def test_a_sheet_from_before_the_labels_teaches_the_model_no_nonsense(tmp_path):
+    project = started(tmp_path / "p", ())
+    project.add(DOCUMENTS.texts, DOCUMENTS.ids)
+    with pytest.raises(ValueError, match="needs labels"):
+        project.sheet(tmp_path / "sheet.csv")
+    project.add_labels(["other"]), project.sheet(tmp_path / "sheet.csv"), project.add_labels(NAMES)
+    sheet = pd.read_csv(tmp_path / "sheet.csv", dtype=str)
+    sheet[VERDICT] = ["; ".join(TRUTH[id]) or "none" for id in sheet.id]
+    sheet.to_csv(tmp_path / "sheet.csv", index=False)
+    project.record_sheet(tmp_path / "sheet.csv"), project.finish(60), work_through(project, TRUTH)
+    assert finished(project, TRUTH)["table_error"] < 0.2 and project.status().certified_error < 0.5
+
+
 def test_a_split_rereads_only_the_old_labels_rows(tmp_path):
     money = {"refund": "money", "billing": "money"}
     coarse = {id: sorted({money.get(name, name) for name in row}) for id, row in TRUTH.items()}

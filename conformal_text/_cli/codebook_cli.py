@@ -17,7 +17,7 @@ from .project_cli import folder_argument, opened, say
 # %% auto #0
 __all__ = ['COMMANDS', 'relabel', 'describe', 'split', 'always_review', 'suggest_labels', 'agreement_sample', 'agreement']
 
-# %% ../../nbs/12_cli/07_codebook_cli.ipynb #4f2272c7
+# %% ../../nbs/12_cli/07_codebook_cli.ipynb #1879671f
 def _pairs(typed: Sequence[str]) -> list[tuple[str, str]]:
     return [(name, text) for name, _, text in (one.partition("=") for one in typed)]
 
@@ -95,6 +95,7 @@ def suggest_labels(
         by = f", named by {topic['named_by']}" if topic["named_by"] else ""
         click.echo(f"{topic['name']} (about {topic['count']:,}{by}): {', '.join(topic['words'])}")
         click.echo("".join(f"  {text[:100]!r}\n" for text in topic["examples"]))
+    say("To accept a topic, use project relabel with --add NAME=DESCRIPTION.")
 
 
 @click.command("agreement-sample")

@@ -13,7 +13,7 @@ from typing import NamedTuple
 # %% auto #0
 __all__ = ['Count', 'Sums']
 
-# %% ../../nbs/05_guarantees/14_counts.ipynb #22f5eaaa
+# %% ../../nbs/05_guarantees/14_counts.ipynb #64862358
 _MODEL_DRAWS = 60
 _SKEW = 0.5  # of one miss: a count of rare events has a longer upper tail
 
@@ -33,6 +33,7 @@ class Sums:
     correction: float = 0.0
     seen_variance: float = 0.0
     model_variance: float = 0.0
+    least_variance: float = 0.0  # for a group: its share of that which was seen in all groups
 
     def add_frozen(self, chance: float, n: int, drawn: float) -> None:
         """`n` documents with one text, which had the chance `drawn` of being audited."""
@@ -45,7 +46,7 @@ class Sums:
     def count(self, n_unread: int, n_draws: int, one_miss: float, confidence: float) -> Count:
         """`one_miss` is the number of unread documents that one audit speaks for."""
         pooled = n_draws * self.seen_variance + _MODEL_DRAWS * self.model_variance
-        variance = pooled / (n_draws + _MODEL_DRAWS)
+        variance = max(pooled / (n_draws + _MODEL_DRAWS), self.least_variance)
         z, rest = NormalDist().inv_cdf((1 + confidence) / 2), self.expected + self.correction
         rest = min(max(rest, 0), n_unread)
         down = z * math.sqrt(max(variance, one_miss * min(one_miss, self.expected)))

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['IN_SHORT', 'paragraphs_of', 'count_rows', 'certificate_text', 'certificate_page']
 
-# %% ../../nbs/10_project/27_certificate.ipynb #44ec72aa
+# %% ../../nbs/10_project/27_certificate.ipynb #a7be8c5c
 IN_SHORT = "In short"
 
 
@@ -138,7 +138,7 @@ def _about_the_audit(store: Store, last: Attempt) -> dict[str, str]:
         "What was found": (
             f"In the audited documents, {wrong:,} of the model's {given:,} labels were wrong, and "
             f"it had missed {missed:,} of {true:,} true ones. All those mistakes are mended. The "
-            "rows that nobody read err about as often. The figures at the top are lower, since "
+            "rows that nobody read err about as often. The figures at the top are bounds, and "
             f"they are for the whole table, where the reviewers' rows count too.{corrections}"
         ),
     }

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['COUNT_COLUMNS', 'Sampling', 'group_columns', 'counts_table']
 
-# %% ../../nbs/10_project/21_counting.ipynb #65f71797
+# %% ../../nbs/10_project/21_counting.ipynb #47e15c55
 @dataclass(frozen=True)
 class Sampling:
     """How a round's answers were audited."""
@@ -86,6 +86,14 @@ class _Census:
         for (name, key), alike in self._copies.items():
             self._add_frozen(self.groups[name], alike, key in self._drawn_keys)
 
+    def share_variance(self) -> None:
+        groups = self.groups.values()
+        n_unread = max(sum(group.n_unread for group in groups), 1)
+        for label in self.book.entries:
+            seen = sum(group.sums[label].seen_variance for group in groups)
+            for group in groups:
+                group.sums[label].least_variance = seen * group.n_unread / n_unread
+
     def _add_known(self, group: _Group, document: Document) -> None:
         group.unchecked.update(document.unchecked)
         for label in self.book.with_parents(document.labels):
@@ -142,6 +150,8 @@ def counts_table(store: Store, rounds: Mapping[int, Sampling], by: Sequence[str]
                 f"{listed(by)} makes too many groups: over {_MOST_ROWS:,} counts in all."
             )
     census.finish()
+    if by:
+        census.share_variance()
     groups = sorted(census.groups.items()) if by else [((), census.groups[()])]
     rows = [
         (*name, entry.name, *_figures(group, label, census.n_draws, confidence))

@@ -41,7 +41,7 @@ from .._text.label_cells import answered
 __all__ = ['unfitted_model', 'texts_of', 'training_rows', 'chances_in', 'threads_of', 'unchecked_in', 'promise_of', 'trained_on',
            'calibrated_model', 'describe_model', 'late_chances', 'decisions_by']
 
-# %% ../../nbs/10_project/18_learning.ipynb #e97fcf01
+# %% ../../nbs/10_project/18_learning.ipynb #aafea5e1
 def unfitted_model(store: Store, trusted: Sequence[str]) -> BaseEstimator | None:
     settle_model(store, trusted)
     model, terms = stored_model(store, trusted), store.terms
@@ -94,13 +94,27 @@ def threads_of(documents: Sequence[Document]) -> list[str] | None:
 
 
 def unchecked_in(documents: Sequence[Document], book: Codebook) -> dict[Label, list[bool]]:
-    """For each label that came late and has examples, the rows from before it."""
-    late = sorted({label for document in documents for label in document.unchecked})
-    return {
-        book.entries[label].name: [label in document.unchecked for document in documents]
-        for label in late
-        if any(label in document.labels for document in documents)
-    }
+    """For each label that came late, the rows from before it, which training then passes over.
+
+    A row from before that has the label all the same is passed over too, or only such rows would
+    be left. Until there are later rows both with it and without, all are taken as they stand.
+    """
+    found: dict[Label, list[bool]] = {}
+    for label in sorted({label for document in documents for label in document.unchecked}):
+        entry = book.entries[label]
+        is_earlier = [
+            label in one.unchecked
+            or (
+                label in one.labels
+                and one.verdict is not None
+                and one.verdict.edition < entry.since
+            )
+            for one in documents
+        ]
+        pairs = zip(documents, is_earlier, strict=True)
+        if len({label in one.labels for one, is_before in pairs if not is_before}) == 2:
+            found[entry.name] = is_earlier
+    return found
 
 
 def promise_of(terms: Terms) -> TriagePromise:

@@ -65,7 +65,7 @@ class ProjectStatus:
         paragraphs = self.summary, self.terms, *self.notes, f"Next: {self.advice}"
         return "\n\n".join(textwrap.fill(paragraph, 96) for paragraph in paragraphs)
 
-# %% ../../nbs/10_project/20_status.ipynb #3640d0d0
+# %% ../../nbs/10_project/20_status.ipynb #06437665
 def promise_in_words(terms: Terms, when: str = "") -> str:
     whose = (
         "the finished table's labels" if terms.among == "all" else "the labels that the model files"
@@ -124,6 +124,8 @@ def plain_status(store: Store, is_finished: bool, when: str) -> ProjectStatus:
     status.terms = f"The promise: {promise}. The model is {store.terms.model_name}."
     if not tally.total:
         status.advice = "add documents."
+    elif not store.book.entries:
+        status.advice = "add some labels. The project can suggest topics."
     elif tally.recheck or not is_finished:
         status.advice = "label the next documents."
     else:

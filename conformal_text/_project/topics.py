@@ -37,7 +37,7 @@ def members_of(vectors: Floats, n: int, seed: int) -> Floats:
         found = FastICA(n, random_state=seed).fit_transform(vectors)
     return np.asarray(found * np.sign((found**3).mean(axis=0)))
 
-# %% ../../nbs/10_project/37_topics.ipynb #87f3a5f0
+# %% ../../nbs/10_project/37_topics.ipynb #4656e930
 _MOST_TEXTS = 3000
 _FEWEST_TEXTS = 10
 _LONGEST = 500  # characters of a text
@@ -78,7 +78,7 @@ def _vectors(texts: list[str]) -> Floats:
 def topics_in(texts: list[str], n: int, seed: int) -> list[Topic]:
     """The largest first."""
     scores = members_of(_vectors(texts), min(n, len(texts) // 5), seed % 2**32)
-    counter = CountVectorizer(binary=True, stop_words="english", token_pattern=r"\w\w+|[^\W\d]")
+    counter = CountVectorizer(binary=True, stop_words="english", token_pattern=r"\w\w+|[^\W\da-z]")
     holds = counter.fit_transform([*texts, "topic"])[:-1]  # so that there is a word
     vocabulary, overall = counter.get_feature_names_out(), np.asarray(holds.sum(axis=0))[0]
     topics: dict[str, Topic] = {}

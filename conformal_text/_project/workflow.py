@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['reviewer', 'mode_of', 'Workflow']
 
-# %% ../../nbs/10_project/38_workflow.ipynb #50fd4efa
+# %% ../../nbs/10_project/38_workflow.ipynb #96b41171
 def reviewer(who: str | None) -> str:
     return who or os.environ.get("USER") or os.environ.get("USERNAME") or "unnamed"
 
@@ -133,6 +133,8 @@ class Workflow:
         from conformal_text._project.sheets import check_sheet_path, holder_of, write_sheet
         from conformal_text._tables.writing import output_form
 
+        if not self.store.book.entries:
+            raise ValueError("A sheet needs labels, and there are none yet. Add some first.")
         form = output_form(path, form)
         self._check_output(path)
         check_sheet_path(self.store, path)

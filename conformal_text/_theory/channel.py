@@ -14,9 +14,9 @@ from .._base.types import Bits, Floats
 # %% auto #0
 __all__ = ['fit_reliability']
 
-# %% ../../nbs/01_theory/03_channel.ipynb #14
+# %% ../../nbs/01_theory/03_channel.ipynb #1e57c6c0
 def fit_reliability(received: Bits, sent: Bits, smoothing: float = 0.5) -> Floats:
-    """The maximum-likelihood reliability of each column."""
+    """The reliability of each column. With no smoothing it is the maximum-likelihood one."""
     errors = (received != sent).sum(axis=0)
     counts = np.maximum(np.stack([len(sent) - errors, errors]) + smoothing, 1e-9)
     return np.asarray(np.log(counts[0] / counts[1]) / 2)
