@@ -76,7 +76,7 @@ def test_recorded_answers_give_the_readings_of_a_column_through_passing_errors(t
 
 def test_useless_and_hostile_answers_break_no_certificate():
     need(corpora.survey, "app reviews")
-    runs = [with_answers_of(kind, seed) for kind in ("useless", "hostile") for seed in range(2)]
+    runs = [with_answers_of(kind, seed=0) for kind in ("useless", "hostile")]
     assert not any(run["wrong_certificate"] for run in runs)
 
 

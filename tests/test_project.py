@@ -54,7 +54,11 @@ def test_from_nothing_to_a_table_that_keeps_the_promise(tmp_path):
         work_through(project, truth, 50)
         opened_by_month.append(project.status().n_reviewed - before)
     found, status, counts = finished(project, truth), project.status(), project.counts()
-    assert status.done and status.promise != "broken" and "Nobody had to open" in status.summary
+    assert (
+        status.done
+        and status.promise != "broken"
+        and f"{status.n_filed:,} by the model" in status.summary
+    )
     assert found["table_error"] <= 0.05 and found["table_recall"] >= 0.95
     assert opened_by_month[2] < 0.5 * opened_by_month[0]
     true = [sum(name in row for row in truth.values()) for name in counts.label]

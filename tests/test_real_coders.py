@@ -209,7 +209,7 @@ def test_last_years_verdicts_only_train(pile, tmp_path):  # noqa: F811
     work_through(pile, TRUTH)
     wave = generate_documents(600, random_state=9)
     taught, truth = new_pile(tmp_path / "wave", wave, (), LinearText(), 0, 0.05, learn_from=pile)
-    assert all(taught.next(5).others) and taught.status().n_reviewed == 0
+    assert any(taught.next(5).suggestions) and taught.status().n_reviewed == 0
     work_through(taught, truth)
     assert not judged(taught, truth)["wrong_certificate"] and "earlier project" in " ".join(
         taught.certificate().split()

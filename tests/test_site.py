@@ -37,7 +37,7 @@ SURVEY = """() => ({
     outputs: [...document.querySelectorAll('.cell-output')].map(e => e.innerText).join(' '),
     text: (document.querySelector('main') ?? document.body).innerText,
     width: document.documentElement.scrollWidth,
-    code: [...document.querySelectorAll('pre')].map(e => e.textContent).join('\\\\n'),
+    code: [...document.querySelectorAll('pre')].map(e => e.textContent).join('\\n'),
 })"""
 SCROLLING = """() => [...document.querySelectorAll('main table')]
     .filter(t => t.scrollWidth > t.clientWidth + 1).map(t => t.innerText.slice(0, 60))"""

@@ -148,7 +148,7 @@ def test_labels_in_an_unfamiliar_column_are_pointed_out_and_not_taken(project):
 @pytest.mark.parametrize("text", ["too dear", "太贵"])
 def test_long_ids_survive_a_spreadsheet(project, tmp_path, text):
     ids = [10**18 + 1, 10**18 + 2]
-    project.add([text, text], ids), project.sheet("sheet.csv")
+    project.add([text, f"{text}!"], ids), project.sheet("sheet.csv")
     sheet = opened("sheet.csv")
     sheet[VERDICT] = [LABELS[int(id) % 3] for id in sheet.id]
     sheet.assign(id="1.00000E+18").to_csv("sheet.csv", index=False)

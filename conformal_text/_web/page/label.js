@@ -130,7 +130,7 @@ const sendNone = settling((card) => {
 const skip = settling((card) => (isCorrection() ? undefined : send(card, null)));
 
 function undo() {
-  if (isCorrection() || state.sending) return;
+  if (!state.shownAt || isCorrection() || state.sending) return;
   inTurn(async () => {
     const [since, [last]] = [visit, state.recent];
     const turn = await post("undo", { at: at() });
@@ -227,7 +227,7 @@ export function setUpLabelling() {
     if (!event.repeat || event.key.startsWith("Arrow")) action();
   });
   // A failure here shows when the verdict is sent.
-  setInterval(() => byId("label").hidden || post("renew", { at: at() }).catch(() => {}), 1000 * RENEW_SECONDS);
+  setInterval(() => state.card && post("renew", { at: at() }).catch(() => {}), 1000 * RENEW_SECONDS);
 }
 
 /** Show the next document or, with an id in the address, that one. @param {Visit} opened */
