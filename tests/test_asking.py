@@ -208,7 +208,7 @@ def test_topics_are_suggested_named_and_later_sought_among_the_rest(tmp_path, mo
 
 @pytest.mark.slow
 def test_the_protocol_against_a_real_server(tmp_path):
-    """It needs the serving extra of transformers."""
+    """It needs the package accelerate, which `transformers serve` loads its model with."""
     model = "HuggingFaceTB/SmolLM2-135M-Instruct"
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
