@@ -1,14 +1,10 @@
 """A stream with `LinearText`, trained on 2,000 generated tickets, to which a CSV file of more is
 added. Each step runs in a new process, and its time leaves out start-up and, for `next`, the
-loading of the model. The pile has 5,000 GoEmotions comments and `DescribedText`; its figures are
-the waits for `next` in the rounds that retrain, up to 1,500 labelled, once the texts are encoded.
-"""
+loading of the model."""
 
 import csv
 import tempfile
 from typing import Any
-
-import numpy as np
 
 from benchmarks.measuring import alone, seconds
 
@@ -46,24 +42,5 @@ def _stream(n: int) -> dict[str, Any]:
         return {step: alone(_step, folder, step) for step in ("add", "next", "status", "export")}
 
 
-def _pile() -> dict[str, float]:
-    from benchmarks.corpora import corpus, descriptions
-    from conformal_text import DescribedText, Project
-
-    documents, waits = corpus("GoEmotions")[1][:5000], []
-    with tempfile.TemporaryDirectory() as folder:
-        labels, model = descriptions("GoEmotions"), DescribedText(device="cpu")
-        project = Project.create(folder, labels, pile=True, model=model, random_state=0)
-        project.add(documents.texts, range(len(documents)))
-        while (labelled := project.status().n_reviewed) < 1500:
-            trains = project._work.mode.is_due()
-            wait = seconds(lambda: project.next(20))
-            if trains and labelled > 40:  # the first model has the texts encoded
-                waits.append(wait)
-            ids = project.next(20).ids
-            project.record(ids, [documents.labels[int(id)] for id in ids])
-    return {"median": np.median(waits), "longest": max(waits)}
-
-
 def run() -> Any:
-    return {"stream": {str(n): _stream(n) for n in (100_000, 1_000_000)}, "pile": _pile()}
+    return {"stream": {str(n): _stream(n) for n in (100_000, 1_000_000)}}

@@ -16,7 +16,7 @@ from .._review.policy import Sight
 # %% auto #0
 __all__ = ['label_of', 'kind_of', 'card_of']
 
-# %% ../../nbs/10_project/41_cards.ipynb #ecc79c39
+# %% ../../nbs/10_project/41_cards.ipynb #710c85ed
 _LIKELY = 0.5
 _FEW_LABELS = 12  # so few are all on every card
 
@@ -45,16 +45,15 @@ def card_of(store: Store, document: Document, who: str, is_second: bool = False)
     book, terms, verdict = store.book, store.terms, document.verdict
     kind = "second" if is_second else kind_of(document)
     guess = shown = None if is_second else document.shown
-    if kind == "guess" and guess and document.decision:
-        chances = dict(document.decision.chances)
-        shown = tuple(label for label in guess if chances.get(label, 1) >= _LIKELY)
+    if kind == "guess" and guess is not None and document.decision and document.decision.chances:
+        shown = tuple(label for label, chance in document.decision.chances if chance >= _LIKELY)
     own = (
         verdict
         if kind == "done"
         else _own_earlier(store.verdicts.of(document.number), who, is_second)
     )
     ticked = (own.labels if own else shown) or ()
-    offered = [*(guess or ()), *(() if is_second else document.others), *ticked]
+    offered = [*(shown or ()), *(guess or ()), *(() if is_second else document.others), *ticked]
     if len(book.entries) <= _FEW_LABELS:
         offered += book.entries
     hidden = [*terms.context, *(terms.answers if kind in ("blind", "second") else ())]
