@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['FromPredict', 'Mode']
 
-# %% ../../nbs/10_project/22_mode.ipynb #c4ef62cf
+# %% ../../nbs/10_project/22_mode.ipynb #26cc8374
 class FromPredict(NamedTuple):
     """A row of a sheet that `predict` wrote."""
 
@@ -121,6 +121,10 @@ class Mode(ABC):
     @abstractmethod
     def doubts(self) -> dict[str, int]:
         """By the name of a column that marks them: the last filed decision that is in doubt."""
+
+    def last_doubtful(self) -> int:
+        """The last filed decision that is in doubt for any reason, or 0."""
+        return max(self.doubts().values(), default=0)
 
     @abstractmethod
     def samplings(self) -> dict[int, Sampling]:

@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['reviewer', 'mode_of', 'Workflow']
 
-# %% ../../nbs/10_project/38_workflow.ipynb #96b41171
+# %% ../../nbs/10_project/38_workflow.ipynb #3cd358c5
 def reviewer(who: str | None) -> str:
     return who or os.environ.get("USER") or os.environ.get("USERNAME") or "unnamed"
 
@@ -206,7 +206,7 @@ class Workflow:
 
     def read_doubtful(self) -> None:
         """Send to people the filed documents that the promise no longer covers."""
-        last = max(self.mode.doubts().values(), default=0)
+        last = self.mode.last_doubtful()
         for page in self.store.documents.pages(State.FILED):
             self.store.queue.hold(
                 one for one in page if one.decision and one.decision.number <= last

@@ -5,7 +5,6 @@
 # %% ../../nbs/11_web/05_jobs.ipynb #f870c585
 from __future__ import annotations
 
-import json
 import re
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -27,7 +26,7 @@ if TYPE_CHECKING:
 __all__ = ['NewProject', 'Upload', 'typed_labels', 'start', 'preview', 'add', 'status', 'counts', 'forecast', 'agreement',
            'agreement_sample', 'set_model', 'ask', 'topics', 'words', 'slips', 'plot']
 
-# %% ../../nbs/11_web/05_jobs.ipynb #7680cea0
+# %% ../../nbs/11_web/05_jobs.ipynb #15b48a1e
 class NewProject(BaseModel):
     name: str = ""  # of the file of labels
     sheet: str | None = None
@@ -133,7 +132,7 @@ def add(work: Workflow, path: str, asked: Upload) -> dict[str, Json]:
 
 def status(work: Workflow) -> dict[str, Json]:
     found, store = asdict(work.status()), work.store
-    n_doubtful = store.documents.n_filed_until(max(work.mode.doubts().values(), default=0))
+    n_doubtful = store.documents.n_filed_until(work.mode.last_doubtful())
     limits = {"max_error": store.terms.max_error, "min_recall": store.terms.min_recall}
     return found | limits | {"n_doubtful": n_doubtful}
 
@@ -148,7 +147,7 @@ def counts(work: Workflow, by: str) -> Json:
     total = table["count"].fillna(table.by_hand).groupby(table.label).transform("sum")
     table = table.assign(total=total, number=table.label.map(numbers))
     table = table.sort_values(["total", "number"], ascending=[False, True], kind="stable")
-    return list(json.loads(table[:_MOST_COUNTS].to_json(orient="records")))
+    return as_records(table[:_MOST_COUNTS])
 
 
 def forecast(work: Workflow) -> Json:
@@ -165,8 +164,8 @@ def agreement(work: Workflow) -> Json:
         "n": found.n,
         "summary": str(found),
         "limits": found.limits,
-        "labels": json.loads(found.labels.query("n > 0").to_json(orient="records")),
-        "confusions": json.loads(found.confusions[:10].to_json(orient="records")),
+        "labels": as_records(found.labels.query("n > 0")),
+        "confusions": as_records(found.confusions[:10]),
     }
 
 
@@ -186,7 +185,7 @@ def ask(work: Workflow, url: str, model: str, again: bool, sends: bool) -> Json:
 
 
 def topics(work: Workflow, n: int, url: str | None, model: str | None) -> Json:
-    return list(json.loads(work.suggest_labels(n, url, model).to_json(orient="records")))
+    return as_records(work.suggest_labels(n, url, model))
 
 
 def words(work: Workflow, id: str) -> Json:

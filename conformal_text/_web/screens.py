@@ -22,7 +22,7 @@ from .._review.policy import Sight
 # %% auto #0
 __all__ = ['PAGE', 'found', 'codebook', 'disputes', 'pace', 'version']
 
-# %% ../../nbs/11_web/06_screens.ipynb #f5f1c96a
+# %% ../../nbs/11_web/06_screens.ipynb #eb18f1a2
 PAGE = 30
 _EXCERPT = 300
 _MOST_LISTED = 300
@@ -48,9 +48,8 @@ def found(queue: ReviewQueue, filters: Filters, number: int, who: str) -> Json:
     store = queue.store
     if filters.label is not None and filters.label not in store.book.entries:
         raise ValueError("That label is no longer in the codebook.")
-    doubts = queue.work.mode.doubts() if filters.source == "doubtful" else {}
-    start, last_doubtful = (number - 1) * PAGE, max(doubts.values(), default=0)
-    count, page = store.browser.page(filters, start, PAGE, last_doubtful)
+    last_doubtful = queue.work.mode.last_doubtful() if filters.source == "doubtful" else 0
+    count, page = store.browser.page(filters, (number - 1) * PAGE, PAGE, last_doubtful)
     queue.note_seen((one for one in page if kind_of(one) in ("done", "filed")), who)
     return {"count": count, "size": PAGE, "documents": [_line(store, one) for one in page]}
 
