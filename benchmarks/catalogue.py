@@ -3,8 +3,9 @@ dev records. Ours is the default classifier with `calibration_size=5000` and the
 descriptions; its settings were chosen on held-out training records. Omikuji 0.5 has its defaults,
 on scikit-learn's word TF-IDF (sublinear, words in two records or more), and learns from all the
 records. Each runs in a process of its own. Times are processor time, features included; answering
-gives the 20 likeliest labels. Triage and label routing are at 90% confidence. The list of subjects
-includes those that only dev records have. With parents, they count among the true labels."""
+gives the 20 likeliest labels. Triage and label routing are at 90% confidence. Only the subjects of
+the training records are listed, so one that only dev has is always missed. Where classes have
+parents, those count among the true labels."""
 
 import os
 import tempfile
@@ -91,6 +92,8 @@ def classifier_for(task: str, held: float, parents: bool = False, encoder: bool 
         table = pd.read_csv(
             taxonomy_path(task), sep="\t", dtype=str, keep_default_na=False, quoting=3
         )
+        if task == "subjects":  # the file also lists those of dev, which would give answers away
+            table = table[table.label.isin(set().union(*catalogue("train", task).labels))]
         taxonomy = table if parents else table[["label", "description"]]
     model = DescribedText("multilingual") if encoder else None
     return ConformalTextClassifier(model, calibration_size=held, taxonomy=taxonomy, random_state=0)
@@ -126,8 +129,8 @@ def on_a_sample(task: str) -> dict[str, Any]:
 
 
 def run() -> Any:
-    for task in ("domains", "classes"):
-        _ours(task, 0.13)  # so that no timing includes compiling the kernels
+    # These come first, so that no timing includes compiling the kernels.
+    sample = {task: on_a_sample(task) for task in ("domains", "subjects")}
     found = {
         task: {
             "ours": alone(_ours, task),
@@ -137,4 +140,4 @@ def run() -> Any:
         for task in ("domains", "classes", "subjects")
     }
     found["classes"]["with parents"] = alone(_ours, "classes", 1.0, True)
-    return found
+    return {"whole": found, "sample": sample}

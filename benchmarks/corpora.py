@@ -69,10 +69,12 @@ def distinct_pool(name: str) -> Documents:
     return pool(name)[np.unique(clusters, return_index=True)[1]]
 
 
-def catalogue(part: str, column: str) -> Documents:
+def catalogue(part: str, column: str, language: str | None = None) -> Documents:
     """TIB-SID's "train" or "dev" records with labels in `column`; their years are the groups."""
     table = pd.read_parquet(_folder("tib-sid") / f"{part}.parquet")
     table = table[table[column].map(len) > 0]
+    if language:
+        table = table[table.language == language]
     texts = (table.title.fillna("") + "\n\n" + table.abstract.fillna("")).tolist()
     return Documents(
         texts, table[column].map(list).tolist(), groups=table.year.astype(str).tolist()

@@ -7,6 +7,8 @@ HOOKS = {
     *("columns_in_words", "rows_in_words"),
 }
 
+FROM_SCIKIT_LEARN = {"get_params", "set_params"}  # whose own pages describe them
+
 
 def is_public(attribute: str) -> bool:
-    return not attribute.startswith("_") and attribute not in HOOKS
+    return not attribute.startswith("_") and attribute not in HOOKS | FROM_SCIKIT_LEARN

@@ -102,7 +102,7 @@ def test_descriptions_with_few_examples():
 @pytest.mark.slow
 def test_the_catalogue_on_a_sample_of_its_records(task):
     need(corpora.catalogue, "dev", task)
-    found, expected = catalogue.on_a_sample(task), published("catalogue_sample")[task]
+    found, expected = catalogue.on_a_sample(task), published("catalogue")["sample"][task]
     assert found["ndcg@5"] == pytest.approx(expected["ndcg@5"], abs=0.01)
     limits = {"domains": (0.2, 0.4), "subjects": (0.4,)}[task]  # those that apply any label
     for limit in limits:

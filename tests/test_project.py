@@ -111,7 +111,10 @@ def test_a_broken_promise_stops_filing_until_it_is_restored(project):
     while project.status().promise != "broken":
         batch = project.next(20)
         project.record(batch.ids, [truth[id] for id in batch.ids])
-    assert "Filing has stopped" in run(["project", "status", str(project.folder)], 3).stdout
+    assert (
+        "The model has stopped labelling"
+        in run(["project", "status", str(project.folder)], 3).stdout
+    )
     filed = project.status().n_filed
     batch = project.next(100)
     assert project.status().n_filed == filed and any(batch.audits)
@@ -120,7 +123,7 @@ def test_a_broken_promise_stops_filing_until_it_is_restored(project):
     assert project.status().promise != "broken"
     repairs = [json.loads(row[0]) for row in stored(project, "select fields from rounds")]
     assert next(facts["calibrating"] for facts in repairs if facts.get("repairs")) < 200
-    assert f"{filed:,} documents were filed before the promise" in " ".join(project.status().notes)
+    assert f"labelled {filed:,} documents before the promise" in " ".join(project.status().notes)
     assert (project.table().filed_before_break == "yes").sum() == filed < project.status().n_filed
 
 

@@ -1,6 +1,5 @@
 """Every answer of the search equals brute force over all label-sets."""
 
-import inspect
 import itertools
 import warnings
 
@@ -15,6 +14,7 @@ from conformal_text import (
     Measure,
     PowerMeasure,
 )
+from conformal_text._base.kernels import as_python
 from conformal_text._theory import search
 from conformal_text._theory.codes import random_code
 from conformal_text._theory.queries import Enumeration
@@ -169,7 +169,6 @@ def test_the_uncompiled_search_gives_the_same_answers(name, steps, monkeypatch):
 
     cases = [random_case(name, seed)[::2] for seed in range(6)]
     compiled = [answers(predictor, new[:2]) for predictor, new in cases]
-    plain = np.errstate(all="ignore")(inspect.unwrap(search._scan_all))
-    monkeypatch.setattr(search, "uncompiled", lambda _: plain)
     monkeypatch.setattr(search, "_FEW_STEPS", steps)
-    assert [answers(predictor, new[:2]) for predictor, new in cases] == compiled
+    with as_python():
+        assert [answers(predictor, new[:2]) for predictor, new in cases] == compiled

@@ -254,7 +254,7 @@ def _outlook(found: Assessment) -> list[str]:
     )
     return [f"The last doubling of the data changed micro-F1 by {gain:+.3f}, so {outlook}."]
 
-# %% ../../nbs/08_estimators/11_assessment.ipynb #8c755a9c
+# %% ../../nbs/08_estimators/11_assessment.ipynb #3b96b8fc
 def _sections(found: Assessment) -> list[Section]:
     def spread(row: pd.Series, noun: str) -> str:
         mean, low, high = row[noun], row[f"{noun}_low"], row[f"{noun}_high"]
@@ -290,13 +290,14 @@ def _sections(found: Assessment) -> list[Section]:
     suspects = [
         [r.id, short(r.labels), short(r.suggested)] for r in found.suspects.head(5).itertuples()
     ]
-    unopened = f"unopened at {level_words(found.learning_curve.max_error.iloc[0])}"
+    unopened = f"filed at {level_words(found.learning_curve.max_error.iloc[0])}"
     return [
         Section(
-            f"Documents that nobody opens, with {level_words(found.automation.min_recall[0])} of "
-            f"the true labels found, at {level_words(found.confidence)} confidence",
+            "Documents filed with nobody reading them, with "
+            f"{level_words(found.automation.min_recall[0])} of the true labels found, at "
+            f"{level_words(found.confidence)} confidence",
             "",
-            [["max error", "unopened", "wrong in table", "wrong in filed"], *triage],
+            [["max error", "filed", "wrong in table", "wrong in filed"], *triage],
         ),
         Section(
             "Under the stricter promises",

@@ -5,9 +5,8 @@
 # %% ../../nbs/08_estimators/06_facade.ipynb #cebabfed
 from __future__ import annotations
 
-from collections.abc import Iterable
 from os import PathLike
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,31 +22,13 @@ from .._engine.saving import write_model
 from .._engine.schema import Saved
 from .evaluation import Evaluation
 from .summary import drift_finding
-from .._guarantees.label_routing import LabelRouting
-from .._guarantees.routing import Routing
-from .._guarantees.sets import PredictionSets
-from .._guarantees.triage import Triage
 from .._measures.measures import Measure
-from .._text.label_sets import LabelCoding
 
 # %% auto #0
-__all__ = ['announce', 'announced', 'Facade', 'described', 'as_saved', 'drift_announced']
+__all__ = ['Facade', 'as_saved', 'drift_announced']
 
-# %% ../../nbs/08_estimators/06_facade.ipynb #6b174a4d
+# %% ../../nbs/08_estimators/06_facade.ipynb #a5556e90
 #| label: source-facade
-_Noted = TypeVar("_Noted", PredictionSets, Routing, LabelRouting, Triage)
-
-
-def announce(notes: Iterable[str]) -> None:
-    for note in notes:
-        warn(note)
-
-
-def announced(result: _Noted) -> _Noted:
-    announce(result.notes)
-    return result
-
-
 class Facade(BaseEstimator):
     input_: TextInput | ProbabilityInput
     engine_: Engine
@@ -61,7 +42,7 @@ class Facade(BaseEstimator):
     @property
     def descriptions_(self) -> dict[Label, str]:
         """What each label means, as far as a taxonomy said."""
-        return described(self._engine.space.coding, self._engine.space.coding.classes)
+        return self._engine.space.coding.described(self._engine.space.coding.classes)
 
     @property
     def measure_(self) -> Measure:
@@ -94,13 +75,7 @@ class Facade(BaseEstimator):
     def _ask(self, documents: Texts | Matrix, groups: Keys | None = None) -> Answers:
         return Answers(self._engine, self.input_.read(cast(Any, documents), groups))
 
-# %% ../../nbs/08_estimators/06_facade.ipynb #0e5747fb
-def described(coding: LabelCoding, names: Iterable[Label]) -> dict[Label, str]:
-    """The descriptions of those of the `names` that have one."""
-    texts = coding.descriptions or []
-    return {name: text for name in names if texts and (text := texts[coding.columns[name]])}
-
-
+# %% ../../nbs/08_estimators/06_facade.ipynb #0334343a
 def as_saved(estimator: Facade) -> Saved:
     return Saved(
         estimator.get_params(deep=False), estimator.input_, estimator.engine_, estimator.columns_

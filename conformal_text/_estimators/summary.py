@@ -81,7 +81,7 @@ def _with_interval(row: pd.Series) -> str:
         return "-"
     return f"{row.error:.1%} ({row.error_low:.1%} to {row.error_high:.1%})"
 
-# %% ../../nbs/08_estimators/03_summary.ipynb #e72cee56
+# %% ../../nbs/08_estimators/03_summary.ipynb #603eac5e
 ESTIMATED = (
     "The model was calibrated on folds, or on threads of no known bound, so its limits are "
     "estimated, not guaranteed."
@@ -103,11 +103,11 @@ def _unopened(table: pd.DataFrame) -> str:
         )
     whose = "the finished table's" if row.among == "all" else "the filed"
     return (
-        f"Nobody has to open {row.unopened:.0%} of the documents, if up to "
+        f"The model can label {row.unopened:.0%} of the documents alone, if up to "
         f"{level_words(row.max_error)} of {whose} labels may be wrong and "
         f"{level_words(row.min_recall)} of the true ones must be there. Here "
         f"{percent(row.table_error)} of the whole table's labels were wrong "
-        f"({percent(row.filed_error)} in the filed documents alone), and {percent(row.recall)} "
+        f"({percent(row.filed_error)} among its own), and {percent(row.recall)} "
         "were there."
     )
 
@@ -181,7 +181,7 @@ def drift_finding(found: Findings) -> str:
         )
     return found.drift.message
 
-# %% ../../nbs/08_estimators/03_summary.ipynb #b5346d26
+# %% ../../nbs/08_estimators/03_summary.ipynb #40d024c3
 def _with_parents(section: Section, table: pd.DataFrame) -> Section:
     """Under a taxonomy, add the error that counts the implied parents too."""
     if "error_with_parents" not in table:
@@ -205,11 +205,11 @@ def _triage_section(table: pd.DataFrame, basis: str) -> Section:
         for r in rows
     ]
     section = Section(
-        f"Documents that nobody opens, {basis}",
+        f"Documents filed with nobody reading them, {basis}",
         f"Choose the share of {whose} labels that may be wrong. The model files the share of "
         "documents shown, and people label the rest, so that the table holds "
         f"{level_words(rows[0].min_recall)} of a document's true labels on average.",
-        [["max error", "unopened", "wrong in table", "wrong in filed", "recall"], *figures],
+        [["max error", "filed", "wrong in table", "wrong in filed", "recall"], *figures],
         tuple(row.remedy or row.verdict for row in rows),
     )
     return _with_parents(section, table)

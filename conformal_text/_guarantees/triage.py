@@ -204,7 +204,7 @@ class _Means:
         change = (if_filed - if_opened)[:, 0]
         return np.asarray(if_opened.mean() + change @ self.filed / len(change))
 
-# %% ../../nbs/05_guarantees/09_triage.ipynb #6f5e0074
+# %% ../../nbs/05_guarantees/09_triage.ipynb #c669c6a9
 #| label: source-triage
 #| code-fold: true
 #| code-summary: "Source of `Triage`"
@@ -212,7 +212,7 @@ class _Means:
 class Triage(Tabular):
     """Which documents nobody need open, and what to show a person for the others.
 
-    - `filed`: for each document, True if it is filed with its `labels`, and nobody opens it.
+    - `filed`: for each document, True if it is filed with its `labels`, and nobody reads it.
     - `labels`: the best guess at each document, filed or not.
     - `suggestions`: a few other labels, likeliest first.
     - `reasons`: why each document goes to a person; "" for a filed one.
@@ -252,7 +252,7 @@ class Triage(Tabular):
         whose = "the finished table's" if self.among == "all" else "the filed"
         basis = "estimated" if self.estimated else "guaranteed"
         return (
-            f"{self.filed.sum():,} of {len(self):,} filed unopened; at most "
+            f"{self.filed.sum():,} of {len(self):,} filed unread; at most "
             f"{100 * self.max_error:g}% of {whose} labels wrong and a recall of "
             f"{100 * self.min_recall:g}% in the long run ({basis}, at {100 * self.confidence:g}% "
             "confidence)"

@@ -5,7 +5,6 @@
 # %% ../../nbs/10_project/16_late_labels.ipynb #4637bfdc
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -18,7 +17,7 @@ from .store import Store
 # %% auto #0
 __all__ = ['worth_asking']
 
-# %% ../../nbs/10_project/16_late_labels.ipynb #f6d19e3d
+# %% ../../nbs/10_project/16_late_labels.ipynb #08e5dafe
 _LIKELY = 0.1
 _ENOUGH_EXAMPLES = 8
 _AT_A_TIME = 12
@@ -48,9 +47,7 @@ def worth_asking(
 def _likeness(rows: Sequence[Document], store: Store) -> dict[int, Floats]:
     """For each late label that the model cannot know yet, how like it each row's words are."""
     book, late = store.book, {label for row in rows for label in row.unchecked}
-    examples = Counter[int]()
-    for labels, count in store.verdicts.examples().items():
-        examples.update(dict.fromkeys(labels, count))
+    examples = store.verdicts.examples()
     rare = [label for label in sorted(late) if examples[label] < _ENOUGH_EXAMPLES]
     rare = [
         label

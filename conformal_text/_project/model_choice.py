@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 
 # %% auto #0
 __all__ = ['SMALL_ENGLISH', 'has_encoders', 'encoder_for', 'stored_model', 'name_of', 'with_model', 'checked_and_packed',
-           'settle_model']
+           'choose_model']
 
-# %% ../../nbs/10_project/17_model_choice.ipynb #15825d93
+# %% ../../nbs/10_project/17_model_choice.ipynb #bc69a64d
 SMALL_ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 _MOST_FOREIGN = 0.2
 _GLANCE = 300  # documents
@@ -113,10 +113,10 @@ def checked_and_packed(model: BaseEstimator | None) -> bytes | None:
     return packed(model)
 
 
-def settle_model(store: Store, trusted: Sequence[str]) -> None:
+def choose_model(store: Store, trusted: Sequence[str]) -> None:
     """Choose it and pin it, if that is still to do."""
     before = store.terms
-    if before.model_state == ModelState.FIXED or not store.documents.sample(1):
+    if before.model_state == ModelState.FIXED or not store.documents.tally().total:
         return
     model, name, note = stored_model(store, trusted), before.model_name, ""
     if before.model_state == ModelState.TO_CHOOSE:

@@ -81,7 +81,7 @@ class ReviewBatch(Tabular):
         filled = {name: cells for name, cells in more.items() if any(cells)}
         return self._frame(id=self.ids, text=self.texts, **lists, audit=self.audits, **filled)
 
-# %% ../../nbs/10_project/39_project.ipynb #c63f5db8
+# %% ../../nbs/10_project/39_project.ipynb #49af2e3c
 #| label: source-project
 class Project:
     """One folder that remembers the documents, people's verdicts and the model.
@@ -325,8 +325,8 @@ class Project:
 
         - `max_error`, `min_recall`: as in `create`; None leaves one as it is.
 
-        A pile's audit holds for any limits, so it goes on. A stream files nothing more until 150
-        new audits are in.
+        A pile's audit holds for any limits, so it goes on. A stream labels nothing by itself until
+        150 new audits are in.
         """
         self._work.set_limits(max_error, min_recall)
 
@@ -336,7 +336,7 @@ class Project:
         - `model`: as in `create`. None chooses the default anew, as after a failed download.
 
         A pile's audit or certificate stays, with the answers that were frozen for it. A stream
-        files nothing more until 150 new audits are in.
+        labels nothing by itself until 150 new audits are in.
         """
         from conformal_text._project.create import own_types
 
@@ -434,8 +434,8 @@ class Project:
 
         - `labels`: names, or a dictionary from name to description.
 
-        A stream files nothing more until 150 new audits are in. A pile must be certified again,
-        and its certificate then covers every label on every row.
+        A stream labels nothing by itself until 150 new audits are in. A pile must be certified
+        again, and its certificate then covers every label on every row.
         """
         if isinstance(labels, str):
             raise TypeError("labels is one bare string; pass a list of names.")

@@ -18,7 +18,7 @@ from .._text.label_cells import tidy_label
 # %% auto #0
 __all__ = ['record', 'as_second', 'disagreements', 'known_labels', 'guesses_are_unreliable']
 
-# %% ../../nbs/10_project/13_recording.ipynb #6b866d1b
+# %% ../../nbs/10_project/13_recording.ipynb #022de782
 def record(store: Store, document: Document, verdict: Verdict, shown: Numbers | None) -> bool:
     """Keep a verdict, unless it says nothing new. Call it in a transaction."""
     book, earlier = store.book, store.verdicts.of(document.number)
@@ -37,7 +37,7 @@ def record(store: Store, document: Document, verdict: Verdict, shown: Numbers | 
 
 
 _FROM_FILES = Channel.ADDED, Channel.REPLACED
-_FROM_PAGE = Channel.PAGE, Channel.SETTLED
+_FROM_PAGE = Channel.PAGE, Channel.ADJUDICATED
 
 
 def _sight(
@@ -84,8 +84,8 @@ def _may_repeat(document: Document, verdict: Verdict, earlier: list[Verdict]) ->
         return [one for one in earlier if one.who == verdict.who or one == document.verdict]
     if not verdict.stands:
         return earlier
-    if verdict.channel is Channel.SETTLED:
-        return [one for one in earlier[-1:] if one.channel is Channel.SETTLED]
+    if verdict.channel is Channel.ADJUDICATED:
+        return [one for one in earlier[-1:] if one.channel is Channel.ADJUDICATED]
     earlier = [one for one in earlier if one.stands]
     is_asked_for = document.state is State.RECHECK and verdict.sight in (Sight.BLIND, Sight.SEEN)
     if is_asked_for or (document.question and verdict.channel not in _FROM_FILES):
@@ -118,7 +118,7 @@ def _says_the_same(book: Codebook, earlier: Verdict, verdict: Verdict) -> bool:
     same_note = verdict.note == earlier.note or (may_lack_note and not verdict.note)
     return _same_labels(earlier, verdict) and same_note
 
-# %% ../../nbs/10_project/13_recording.ipynb #b9e7a15e
+# %% ../../nbs/10_project/13_recording.ipynb #001eb697
 def disagreements(store: Store) -> dict[str, list[Verdict]]:
     """By id, the verdicts of each disputed document."""
     found = {}
@@ -133,7 +133,7 @@ def disagreements(store: Store) -> dict[str, list[Verdict]]:
 def _not_taken_back(verdicts: list[Verdict]) -> list[Verdict]:
     kept: list[Verdict] = []
     for verdict in verdicts:
-        if verdict.channel is Channel.SETTLED:
+        if verdict.channel is Channel.ADJUDICATED:
             kept = [verdict]
         elif verdict.labels is not None:
             kept.append(verdict)

@@ -20,10 +20,10 @@ from .._review.policy import Sight
 # %% auto #0
 __all__ = ['Numbers', 'Chances', 'AT_RANDOM', 'UNSURE', 'BY_RULE', 'NOT_ASKED', 'QUESTION', 'RESPONDENT', 'PLACES', 'ROUNDS',
            'State', 'Action', 'Channel', 'ModelState', 'now', 'Decision', 'Verdict', 'Document', 'Terms', 'Arrival',
-           'Column', 'Tally', 'key_of_copies', 'folded', 'storable', 'Round', 'History', 'NoModel', 'Filing',
+           'Column', 'StateCounts', 'key_of_copies', 'folded', 'storable', 'Round', 'History', 'NoModel', 'Filing',
            'Imported', 'Calibrated', 'PileRound', 'Learning', 'Attempt']
 
-# %% ../../nbs/10_project/01_records.ipynb #0dc5cfe4
+# %% ../../nbs/10_project/01_records.ipynb #4286e4c2
 Numbers: TypeAlias = tuple[int, ...]  # some labels
 Chances: TypeAlias = tuple[tuple[int, float], ...]  # the likeliest, each with its probability
 
@@ -48,7 +48,7 @@ class Channel(StrEnum):
     """How a verdict came."""
 
     PAGE = "page"
-    SETTLED = "settled"  # on the page, with the differing verdicts in view
+    ADJUDICATED = "settled"  # on the page, with the differing verdicts in view
     PYTHON = "python"
     SHEET = "sheet"
     ADDED = "added"  # with its document, in a labelled file
@@ -210,7 +210,7 @@ class Document:
         has_guess = self.decision.proposed or self.decision.why != AT_RANDOM
         return self.decision.proposed if has_guess else None
 
-# %% ../../nbs/10_project/01_records.ipynb #f06ffe5f
+# %% ../../nbs/10_project/01_records.ipynb #702e256f
 QUESTION, RESPONDENT = "question", "respondent"  # the columns of a row's several answers
 PLACES = 2**40  # within one arrival
 
@@ -260,7 +260,7 @@ class Column(NamedTuple):
 
 
 @dataclass
-class Tally:
+class StateCounts:
     """The number of documents in each state."""
 
     new: int = 0

@@ -20,7 +20,7 @@ from .workflow import Workflow
 # %% auto #0
 __all__ = ['LEASE', 'CodebookChanged', 'Seat', 'Judgement', 'ReviewQueue']
 
-# %% ../../nbs/10_project/42_review_queue.ipynb #9cf77932
+# %% ../../nbs/10_project/42_review_queue.ipynb #320888c3
 LEASE = 150.0  # seconds
 _NOBODY = "skipped"
 _RECENT = 10
@@ -100,7 +100,7 @@ class ReviewQueue:
             )
         if unknown := {*labels, *(given.shown or ())} - book.entries.keys():
             raise ValueError(f"The project has no label number {min(unknown)}.")
-        channel = Channel.SETTLED if given.settles else Channel.PAGE
+        channel = Channel.ADJUDICATED if given.settles else Channel.PAGE
         verdict, conflict = Verdict(book.today(labels), at.who, channel, "page", given.note), ""
         if at.second:
             verdict = as_second(verdict, document)

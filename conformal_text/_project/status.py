@@ -18,7 +18,7 @@ from .store import Store
 __all__ = ['ProjectStatus', 'promise_in_words', 'bounds_in_words', 'corrections_in_words', 'unchecked_in_words', 'plain_status',
            'note_loose_ends']
 
-# %% ../../nbs/10_project/20_status.ipynb #89fbbfa9
+# %% ../../nbs/10_project/20_status.ipynb #7645a61d
 #| label: source-projectstatus
 @dataclass(repr=False)
 class ProjectStatus:
@@ -27,7 +27,7 @@ class ProjectStatus:
     - `done`: nothing waits, and a pile is certified.
     - `n_documents`: all of them. It is the sum of the next three.
     - `n_reviewed`, `n_filed`, `n_waiting`: labelled by a person, by the model, and not yet.
-    - `unopened`: the share of the settled documents that nobody had to open.
+    - `unopened`: the share of the settled documents that the model labelled.
     - `promise`: one of "no audits yet", "no sign of a break", "kept", "incomplete" and "broken";
       for a pile, "not certified yet" or "certified". It is "incomplete" while audits are missing
       that could hide a break, or the table has filed rows that the promise does not cover.

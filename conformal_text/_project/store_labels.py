@@ -16,7 +16,7 @@ from .records import Chances, Numbers
 # %% auto #0
 __all__ = ['written', 'LabelReader', 'StoredLabels']
 
-# %% ../../nbs/10_project/05_store_labels.ipynb #a29742c8
+# %% ../../nbs/10_project/05_store_labels.ipynb #1f921bb8
 def written(labels: Iterable[int] | None) -> str | None:
     return None if labels is None else json.dumps(list(labels))
 
@@ -52,21 +52,24 @@ class StoredLabels:
         with self._database.transaction("deferred"):
             edition = self._database.mark(Mark.EDITION)
             namings = self._database.rows("select label, edition, name from names order by edition")
-            rows = self._database.rows("select * from labels order by number")
+            rows = self._database.rows(
+                """select number, description, parent, since, successor, retired, aliases,
+                split_from from labels order by number"""
+            )
         history = [Naming(*row) for row in namings]
         names = {naming.label: naming.name for naming in history}
         every = {
-            row["number"]: Entry(
-                names[row["number"]],
-                row["description"],
-                row["parent"],
-                row["since"],
-                row["successor"],
-                bool(row["retired"]),
-                tuple(json.loads(row["aliases"])),
-                row["split_from"],
+            number: Entry(
+                names[number],
+                text,
+                parent,
+                since,
+                successor,
+                bool(retired),
+                tuple(json.loads(aliases)),
+                split,
             )
-            for row in rows
+            for number, text, parent, since, successor, retired, aliases, split in rows
         }
         self._reader = LabelReader(Codebook(edition, every, history))
 

@@ -87,7 +87,7 @@ def keeps_terms(issue: Issue, terms: Terms) -> bool:
     within = float(max_error) <= terms.max_error and float(min_recall) >= terms.min_recall
     return within and among in (terms.among, "filed")
 
-# %% ../../nbs/10_project/24_stream.ipynb #a0e2794a
+# %% ../../nbs/10_project/24_stream.ipynb #605cf427
 MODEL_FILE = "model.ctm"
 _HAS_NO_END = "That is for a pile. A stream has no end, and its audits go on by themselves."
 _LARGEST_BATCH = 2000
@@ -206,13 +206,15 @@ class Stream(Mode):
         store, book = self.store, self.store.book
         if book.newest <= 1:
             return
+        from conformal_text._engine.training import Trained
         from conformal_text._project.late_labels import worth_asking
         from conformal_text._project.learning import late_chances
 
         pages = store.documents.pages(State.DONE, State.FILED)
         rows = [one for page in pages for one in page if one.unchecked and not one.is_copy]
         with collected_warnings():
-            chances = late_chances(model, rows, store, book) if model and rows else {}
+            trained = model and Trained(model.input_, model.engine_)
+            chances = late_chances(trained, rows, store, book) if trained and rows else {}
         store.queue.ask(worth_asking(rows, chances, store))
 
     # Handing out work
@@ -385,7 +387,9 @@ class Stream(Mode):
         return not tally.waiting + tally.ask
 
     def cost_of_change(self) -> str:
-        return "Filing may then stop until there are new audits." if self._usable() else ""
+        return (
+            "The model may then label nothing until there are new audits." if self._usable() else ""
+        )
 
     def covered_round(self) -> int | None:
         return None
@@ -417,7 +421,7 @@ class Stream(Mode):
         if last and (undecided := tally.new):
             status.advice = (
                 f"label the next documents. The model has yet to see {undecided:,} of those "
-                "waiting, and files what it can as work is handed out."
+                "waiting, and labels what it can as work is handed out."
             )
 
     def samplings(self) -> dict[int, Sampling]:
@@ -453,16 +457,16 @@ def _state_under(decision: Decision) -> State:
 def _about_the_model(current: Calibrated | None, is_broken: bool) -> str:
     if is_broken:
         return (
-            f"Filing has stopped. People label everything until {FEWEST_TO_CALIBRATE} fresh audits "
-            "can calibrate a new model."
+            "The model has stopped labelling. People label everything until "
+            f"{FEWEST_TO_CALIBRATE} fresh audits can calibrate a new model."
         )
     if current is None:
         return (
-            f"No model is ready. Filing can start once people have labelled {FEWEST_TO_CALIBRATE} "
+            f"No model is ready. One is trained once people have labelled {FEWEST_TO_CALIBRATE} "
             "documents that were picked at random, with today's labels."
         )
     if not current.share_filed:
-        return "The model cannot yet be shown to keep the promise, so it files nothing."
+        return "The model cannot yet be shown to keep the promise, so people label everything."
     if current.estimated:
         return "Threads have no known longest length, so the limits are only estimated."
     return ""
@@ -471,15 +475,15 @@ def _about_the_model(current: Calibrated | None, is_broken: bool) -> str:
 def _note_setbacks(status: ProjectStatus, store: Store) -> None:
     if doubtful := store.documents.n_filed_until(filed_before_break(store)):
         status.notes.append(
-            f"{doubtful:,} documents were filed before the promise was found broken, and may be "
-            "far worse than promised. A new model's promise does not cover them. The table marks "
-            "them in the column filed_before_break."
+            f"The model labelled {doubtful:,} documents before the promise was found broken. "
+            "They may be far worse than promised. A new model's promise does not cover them. "
+            "The table marks them in the column filed_before_break."
         )
     if void := store.documents.n_filed_until(store.mark(Mark.VOID)):
         status.notes.append(
-            f"{void:,} documents were filed before a change to the labels, the limits or the "
-            "verdicts that the promise rested on. It does not cover them as they now stand. The "
-            "table marks them in the column filed_before_change."
+            f"The model labelled {void:,} documents before a change to the labels, the limits "
+            "or the verdicts that the promise rested on. It does not cover them as they now "
+            "stand. The table marks them in the column filed_before_change."
         )
     if (doubtful or void) and status.promise != "broken":
         status.promise = "incomplete"

@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 
 # %% auto #0
 __all__ = ['ACTION', 'FILED', 'PROPOSED', 'OTHERS', 'VERDICT', 'WHY', 'RECORD', 'SHEET_COLUMNS', 'AUDIT_WHY', 'SheetRow',
-           'tags_of', 'seal_of', 'mark_of', 'is_rounded', 'bare_id', 'Issue', 'Proposal', 'sheet_cells', 'sheet_output',
-           'with_answer']
+           'tags_of', 'seal_of', 'mark_of', 'is_rounded', 'bare_id', 'key_of', 'Issue', 'Proposal', 'sheet_cells',
+           'sheet_output', 'with_answer']
 
 # %% ../../nbs/09_review/01_sheet.ipynb #d6684c84
 ACTION = "action"
@@ -79,7 +79,11 @@ def bare_id(id: str) -> str:
     found = re.fullmatch(r"\+?0*(\d+)(?:\.0*)?", id)
     return found[1] if found else id
 
-# %% ../../nbs/09_review/01_sheet.ipynb #d326dcd8
+# %% ../../nbs/09_review/01_sheet.ipynb #e9df3692
+def key_of(id: str | None, text: str) -> str:
+    return digest(id or "", text, size=8)
+
+
 _NUMBERS = "most", "row", "drawn", "knows"
 _WORDS = "run", "key", "mark", "seals", "project", "proved"
 
@@ -104,7 +108,6 @@ class Issue:
     is_audit: bool = False
     given: frozenset[str] | None = None  # what an audit row would have been given; None if held
     kept: frozenset[str] = frozenset()  # those tags with their parents, and any left to check
-    columns: list[int] | None = None  # in the first sheets, in place of `given`
 
     def __str__(self) -> str:
         pairs = {"model": self.model, **self.promises}
@@ -126,7 +129,7 @@ class Issue:
             re.fullmatch(form, text)
             and "row" in pairs
             and all(pairs.get(name, "0").isdecimal() for name in _NUMBERS)
-            and re.fullmatch(r"held|L[L\d]*|N|(N[0-9a-f]{8})+", answer or "held")
+            and re.fullmatch(r"held|N|(N[0-9a-f]{8})+", answer or "held")
         ):
             raise ValueError(
                 f"the {RECORD} cell {text!r:.80} is not as it was written; restore that column."
@@ -135,9 +138,7 @@ class Issue:
         for name in {*_NUMBERS, *_WORDS} & pairs.keys():
             setattr(issue, name, int(pairs.pop(name)) if name in _NUMBERS else pairs.pop(name))
         issue.promises = pairs
-        if answer and answer[0] == "L":
-            issue.columns = [int(j) for j in re.findall(r"\d+", answer)]
-        elif answer and answer[0] == "N":
+        if answer and answer != "held":
             issue.given = frozenset(filter(None, answer.split("N")))
             issue.kept = issue.given.union(filter(None, kept.split("N")))
         return issue

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 __all__ = ['Row', 'Batches', 'MAX_SHEET_ROWS', 'LIST_COLUMNS', 'TYPED_COLUMNS', 'Output', 'write_text', 'output_form',
            'write_table']
 
-# %% ../../nbs/07_tables/12_writing.ipynb #fa74a291
+# %% ../../nbs/07_tables/12_writing.ipynb #fbefa394
 Row: TypeAlias = dict[str, Json]
 Batches: TypeAlias = Iterable[list[Row]]
 MAX_SHEET_ROWS = 1_048_575
@@ -69,6 +69,8 @@ def _lists_as_json(batches: Batches) -> Batches:
 
 def _flat(column: str, value: Json) -> Json:
     """A value as one cell of a spreadsheet."""
+    if isinstance(value, str):
+        return value
     if isinstance(value, Mapping):  # words or a description, by label
         texts = (", ".join(said) if isinstance(said, list) else said for said in value.values())
         return " | ".join(f"{label}: {text}" for label, text in zip(value, texts, strict=True))
@@ -79,8 +81,11 @@ def _flat(column: str, value: Json) -> Json:
     return format_labels(value)
 
 
+_FORMULA = re.compile(r"[\t\r]|\s*(?![-+]?[\d.]+\Z)[-=+@＝＋－＠]")
+
+
 def _inert(value: Json) -> Json:
-    runs = isinstance(value, str) and re.match(r"[\t\r]|\s*(?![-+]?[\d.]+\Z)[-=+@＝＋－＠]", value)
+    runs = isinstance(value, str) and _FORMULA.match(value)
     return f"'{value}" if runs else value
 
 # %% ../../nbs/07_tables/12_writing.ipynb #861be21e

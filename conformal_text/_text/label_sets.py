@@ -184,7 +184,7 @@ class LabelLists(list[list[Label]]):
     def __array__(self, dtype: object = None, copy: bool | None = None) -> NDArray[np.object_]:
         return np.fromiter(self, object, len(self))
 
-# %% ../../nbs/02_text/05_label_sets.ipynb #f32f0d85
+# %% ../../nbs/02_text/05_label_sets.ipynb #10d48b8e
 #| code-fold: true
 #| code-summary: "Source of `LabelCoding`"
 @dataclass
@@ -208,6 +208,11 @@ class LabelCoding:
         """Each label's description, or else its name."""
         given = self.descriptions or [""] * len(self.classes)
         return [text or name for text, name in zip(given, self.classes, strict=True)]
+
+    def described(self, names: Iterable[Label]) -> dict[Label, str]:
+        """The descriptions of those of the `names` that have one."""
+        texts = self.descriptions or []
+        return {name: text for name in names if texts and (text := texts[self.columns[name]])}
 
     @cached_property
     def parents(self) -> Ints:

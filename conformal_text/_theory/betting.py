@@ -13,7 +13,7 @@ from scipy.special import bdtr
 from .._base.types import Bits, Floats, Ints
 
 # %% auto #0
-__all__ = ['BOLDEST', 'stake', 'passes', 'documents_needed', 'binomial_p', 'order_of_tests', 'last_passed']
+__all__ = ['BOLDEST', 'stake', 'passes', 'documents_needed', 'binomial_p', 'log_growth', 'order_of_tests', 'last_passed']
 
 # %% ../../nbs/01_theory/04_betting.ipynb #6
 BOLDEST = 0.98  # of the largest safe stake; one worst loss then leaves something to play on with
@@ -49,6 +49,11 @@ def documents_needed(mean: Floats, square: Floats, worst_loss: Floats, risk: flo
 def binomial_p(made: Ints, wrong: Ints, limit: float) -> Floats:
     """The chance of so few errors, if the error rate were at its limit."""
     return np.where(made > 0, bdtr(wrong, np.maximum(made, 1), limit), 1.0)
+
+# %% ../../nbs/01_theory/04_betting.ipynb #bfcbee8d
+def log_growth(gains: Floats, worst_loss: Floats, shares: Floats) -> Floats:
+    """For each document and bettor, the logarithm of the factor on the wealth."""
+    return np.asarray(np.log1p(np.outer(gains / worst_loss, shares)))
 
 # %% ../../nbs/01_theory/04_betting.ipynb #15
 def order_of_tests(safety: Floats, worth: Floats) -> Ints:

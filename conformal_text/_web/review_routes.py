@@ -31,7 +31,7 @@ __all__ = ['P', 'Here', 'routes', 'At', 'Flag', 'Word', 'Count', 'Names', 'Descr
            'set_limits', 'set_model', 'finish', 'audit_more', 'read_doubtful', 'agreement_sample', 'remove', 'files',
            'ask', 'suggest_labels']
 
-# %% ../../nbs/11_web/07_review_routes.ipynb #e6a37694
+# %% ../../nbs/11_web/07_review_routes.ipynb #32dfe75f
 P = ParamSpec("P")
 
 
@@ -74,7 +74,7 @@ class Served:
                 "card": card,
                 "saved": saved,
                 "recent": self.queue.recent(at),
-                "learning": self.trainer.is_busy,
+                "learning": self.trainer.progress,
                 "finished": card is None and self.queue.work.mode.is_finished(),
                 "states": asdict(self.queue.store.documents.tally()),
                 "trouble": self.trainer.trouble,

@@ -8,7 +8,6 @@ from __future__ import annotations
 import datetime
 import itertools
 import statistics
-from collections import Counter
 
 from .._base.types import Json
 from .._project.cards import kind_of, label_of
@@ -22,7 +21,7 @@ from .._review.policy import Sight
 # %% auto #0
 __all__ = ['PAGE', 'found', 'codebook', 'disputes', 'pace', 'version']
 
-# %% ../../nbs/11_web/06_screens.ipynb #eb18f1a2
+# %% ../../nbs/11_web/06_screens.ipynb #cdba5e05
 PAGE = 30
 _EXCERPT = 300
 _MOST_LISTED = 300
@@ -55,9 +54,8 @@ def found(queue: ReviewQueue, filters: Filters, number: int, who: str) -> Json:
 
 
 def codebook(queue: ReviewQueue, typed: str) -> Json:
-    store, book, by_people = queue.store, queue.store.book, Counter[int]()
-    for labels, count in store.verdicts.examples().items():
-        by_people.update(dict.fromkeys(book.with_parents(labels), count))
+    store, book = queue.store, queue.store.book
+    by_people = store.verdicts.examples()
     numbers = queue.label_numbers(typed, _MOST_LISTED)
     return {
         "labels": [label_of(book, n) | {"count": by_people[n]} for n in numbers],

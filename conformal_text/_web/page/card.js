@@ -113,7 +113,7 @@ export function drawProgress({ card, states, finished, learning, trouble }, isSe
   const total = waiting + byPeople + states.filed;
   Object.assign(byId("progress"), { max: total || 1, value: total - waiting });
   byId("tally").textContent = `${number(byPeople)} by people · ${number(states.filed)} by the model · ${number(waiting)} waiting`;
-  if (learning) byId("tally").append(" · the model is learning");
+  if (learning) byId("tally").append(` · ${learning}`);
   let [title, text] = ["One moment", trouble || "The model is learning, or others hold the open documents. The next one will appear by itself."];
   if (finished) [title, text] = ["Nothing waits", "You can stop. The table and the report are in the overview."];
   if (isSecond) [title, text] = ["No second opinion is needed now", "One is asked for once another person has labelled a document of the sample."];

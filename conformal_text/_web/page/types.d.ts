@@ -49,7 +49,7 @@ interface Turn {
   saved: Saved | null;
   recent: Recent[];
   finished: boolean;
-  learning: boolean;
+  learning: string;
   states: Record<"new" | "open" | "filed" | "done" | "recheck" | "ask", number>;
   trouble: string;
 }
