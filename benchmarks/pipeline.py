@@ -10,6 +10,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import tomllib
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
@@ -64,7 +65,6 @@ from conformal_text import ConformalTextClassifier, load_reuters
 train = load_reuters(90)[0]
 ConformalTextClassifier(random_state=0).fit(train.texts, train.labels).save("model.ctm")
 """
-_COMMAND = "from conformal_text._cli.cli import main; main()"
 
 
 def _predicting(checkout: str, folder: str) -> Callable[[], object]:
@@ -72,7 +72,16 @@ def _predicting(checkout: str, folder: str) -> Callable[[], object]:
     own = os.environ | {"PYTHONPATH": checkout}
     call([sys.executable, "-c", _TRAIN], env=own)
     Path(folder, "one.txt").write_text("Wheat and corn exports rose.")
-    command = [sys.executable, "-c", _COMMAND, "predict", "model.ctm", "one.txt"]
+    project = tomllib.loads(Path(checkout, "pyproject.toml").read_text())["project"]
+    module, function = project["scripts"]["conformal-text"].split(":")
+    command = [
+        sys.executable,
+        "-c",
+        f"import {module}; {module}.{function}()",
+        "predict",
+        "model.ctm",
+        "one.txt",
+    ]
     return partial(call, command, env=own | {"NUMBA_CACHE_DIR": f"{folder}/kernels"})
 
 

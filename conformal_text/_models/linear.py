@@ -144,7 +144,7 @@ def is_large(texts: list[str]) -> bool:
 def needs_shortlist(n_texts: int, n_labels: int) -> bool:
     return n_labels > 2000 or (n_labels > 200 and n_texts * n_labels > 5_000_000)
 
-# %% ../../nbs/03_models/07_linear.ipynb #25bb1ec5
+# %% ../../nbs/03_models/07_linear.ipynb #714429ed
 #| label: source-lineartext
 class LinearText(TextModel):
     """The default model: linear SVMs on TF-IDF weights of token and character n-grams.
@@ -255,6 +255,10 @@ def _terms(label: Label, description: Label) -> str:
     return terms_of([str(description)] if is_code else [*spelled_out([label]), str(description)])
 
 
+# Rare features help rare labels, so each so many labels get `max_features` more.
+_LABELS_PER_STEP = 650
+
+
 def _slice_of(data: TrainingSet, rng: np.random.Generator) -> Bits:
     return data.held_out if data.held_out.any() else held_out_slice(data.units, rng)
 
@@ -274,7 +278,7 @@ def learn_shortlists(
         held_out,
         C=settings.C or 1.0,
         name_weight=settings.name_weight,
-        most=8 * settings.max_features,
+        most=settings.max_features * int(np.clip(len(data.names) // _LABELS_PER_STEP, 1, 8)),
         seed=int(rng.integers(2**31)),
         progress=settings.progress,
         more_clues=more_clues,

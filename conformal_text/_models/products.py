@@ -131,7 +131,7 @@ def _checked(rows: Sparse, index: Sparse) -> tuple[Arrays, Arrays, Floats]:
         raise ValueError("The features and the weights do not match.")
     return arrays_of(rows), arrays_of(index), np.empty(index.shape[1], np.float32)
 
-# %% ../../nbs/03_models/06_products.ipynb #3e7adc05
+# %% ../../nbs/03_models/06_products.ipynb #e4cec266
 _CONSTANT, _SWEEPS = 0.1, 10  # the constant feature's square; the most passes
 _CLEAR = 0.2  # how far beyond the margin a document may be dropped
 
@@ -189,13 +189,16 @@ def _harvest(
 ) -> int:
     """Move the weights of the features of `rows` to the end of a list, but for small ones."""
     for i in rows:
-        for f in features[starts[i] : starts[i + 1]]:
-            found[n], values[n] = f, weights[np.uint32(f)]
+        own, first = features[starts[i] : starts[i + 1]], n
+        for k in range(len(own)):  # apart, so that the look-ups can overlap
+            values[first + k] = weights[np.uint32(own[k])]
+            weights[np.uint32(own[k])] = 0
+        for k in range(len(own)):
+            found[n], values[n] = own[k], values[first + k]
             n += abs(values[n]) > least
-            weights[np.uint32(f)] = 0
     return n
 
-# %% ../../nbs/03_models/06_products.ipynb #54a43c9c
+# %% ../../nbs/03_models/06_products.ipynb #a981be78
 def sparse_svms(
     features: Sparse,
     examples: Sparse,
@@ -221,7 +224,7 @@ def sparse_svms(
     def solve(labels: slice) -> Sparse:
         weights, values, found = (
             np.zeros(width, np.float32),
-            np.empty(width + 1, np.float32),
+            np.empty(2 * width + 1, np.float32),
             np.empty(width + 1, np.int32),
         )
         shuffle, kept = np.random.default_rng([seed, labels.start]).permutation, []

@@ -138,7 +138,7 @@ def learn_finder(
         counts,
     )
 
-# %% ../../nbs/03_models/19_shortlist.ipynb #8e4d4ca2
+# %% ../../nbs/03_models/19_shortlist.ipynb #db41a0ae
 @dataclass
 class Shortlister:
     """All three steps."""
@@ -197,21 +197,26 @@ class Shortlister:
 
 
 _BATCH = 100_000, 200  # characters, and those added for each text: 500 texts at most
+_LAYERS = 32, 8  # of each of the two networks
 _PAIRS = 120_000  # in an epoch: all the right ones, and a fresh sample of the wrong
 _STEPS = [250] * 12 + [120, 60, 30, 15, 15]  # in each epoch; larger batches let it settle
 
 
 def _network(evidence: Floats, right: Bits, seed: int) -> list[Floats]:
     from sklearn.neural_network import MLPClassifier
+    from threadpoolctl import threadpool_limits
 
     inputs, truth = evidence.reshape(-1, evidence.shape[2]), right.ravel()
     centre, spread = inputs.mean(axis=0), inputs.std(axis=0) + 1e-3
-    network = MLPClassifier((64, 16), learning_rate_init=0.003, random_state=seed)
+    network = MLPClassifier(_LAYERS, learning_rate_init=0.003, random_state=seed)
     share, rng = min(_PAIRS / len(truth), 1), np.random.default_rng(seed)
     for steps in _STEPS:
         some = truth | (rng.random(len(truth)) < share)
         network.set_params(batch_size=min(max(some.sum() // steps, 16), some.sum()))
-        network.partial_fit((inputs[some] - centre) / spread, truth[some], classes=[False, True])
+        with threadpool_limits(1):  # more threads would only wait for each other
+            network.partial_fit(
+                (inputs[some] - centre) / spread, truth[some], classes=[False, True]
+            )
     layers = [np.vstack(both) for both in zip(network.coefs_, network.intercepts_, strict=True)]
     layers[0][:-1] /= spread[:, None]
     layers[0][-1] -= centre @ layers[0][:-1]

@@ -67,7 +67,7 @@ def _sweep(
                 )
     return largest
 
-# %% ../../nbs/03_models/05_svm.ipynb #759740a2
+# %% ../../nbs/03_models/05_svm.ipynb #82665321
 #| code-fold: true
 #| code-summary: "Source of `fit_svms` and its two solvers"
 @dataclass
@@ -113,8 +113,7 @@ def fit_svms(
     `products` are the rows' dot products plus 1, for the constant, if they have been worked out.
     """
     (n, n_labels), positives = bits.shape, bits.sum(axis=0)
-    constant = sparse.csr_matrix(np.ones((n, 1), np.float32))
-    X = sparse.hstack([sparse.csr_matrix(features), constant], "csr", np.float32)
+    X = _with_constant(sparse.csr_matrix(features, dtype=np.float32))
     first = sparse.csr_matrix((n_labels, X.shape[1]) if guess is None else guess, copy=True)
     first.resize(n_labels, X.shape[1])
     positive_cost = C * np.maximum((n - positives) / np.maximum(positives, 1), 1) ** balance
@@ -130,6 +129,12 @@ def fit_svms(
     else:
         _from_products(problem, products, weights, margins, progress)
     return weights[:-1], weights[-1], margins
+
+
+def _with_constant(rows: Sparse) -> Sparse:
+    (n, width), ends = rows.shape, rows.indptr[1:]
+    values, columns = np.insert(rows.data, ends, 1), np.insert(rows.indices, ends, width)
+    return sparse.csr_matrix((values, columns, rows.indptr + np.arange(n + 1)), (n, width + 1))
 
 
 def _from_features(

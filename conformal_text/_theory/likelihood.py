@@ -183,7 +183,7 @@ def _tabulate(labels: Bits) -> tuple[Bits, Ints, int]:
     floor = int(np.sort(counts)[-_MAX_SEEN - 1]) if len(counts) > _MAX_SEEN else 0
     return labels[first[counts > floor]], counts[counts > floor], floor
 
-# %% ../../nbs/01_theory/10_likelihood.ipynb #7c389a6b
+# %% ../../nbs/01_theory/10_likelihood.ipynb #5bda9262
 #| code-fold: true
 #| code-summary: "Source of `_Objective`"
 class _Objective:
@@ -220,6 +220,13 @@ class _Objective:
         lines = shared.reshape(-1, 2) @ self.trend
         return lines + deviations.reshape(lines.shape), size, strength
 
+    def start(self) -> Floats:
+        """The margins' mean as the log-odds, which halves the steps that a start at 0 needs."""
+        vector, n_models = np.zeros(len(self.ridge)), len(self.spread)
+        shared = vector[self.cuts[0] : self.cuts[1]].reshape(-1, 2)
+        shared[:, 0] = *(self.spread / n_models), np.mean(self.centre)
+        return vector
+
     def __call__(self, vector: Floats) -> tuple[float, Floats]:
         coefficients, size, strength = self.unpack(vector)
         gains = _gains(self.features, strength)
@@ -239,7 +246,7 @@ class _Objective:
         loss = total[0] - observed @ vector + self.ridge @ vector**2 / 2
         return float(loss), total[1:] - observed + self.ridge * vector
 
-# %% ../../nbs/01_theory/10_likelihood.ipynb #26378376
+# %% ../../nbs/01_theory/10_likelihood.ipynb #dcc59d57
 #| code-fold: true
 #| code-summary: "Source of `fit_likelihood`"
 _SETTLED = 2e-5  # of the loss; what is left to gain is far below its sampling error
@@ -275,7 +282,12 @@ def fit_likelihood(
     bounds = np.column_stack([low / scale, high / scale])
     options = {"maxiter": 200, "ftol": _SETTLED, "maxcor": 30}
     found = scipy.optimize.minimize(
-        scaled, 0 * scale, jac=True, method="L-BFGS-B", bounds=bounds, options=options
+        scaled,
+        objective.start() / scale,
+        jac=True,
+        method="L-BFGS-B",
+        bounds=bounds,
+        options=options,
     )
     coefficients, size, strength = objective.unpack(found.x * scale)
     slopes = coefficients[:-1].T / objective.spread
