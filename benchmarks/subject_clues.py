@@ -1,9 +1,8 @@
 """TIB-SID's subjects, with the records of the catalogue's run. `DescribedText("multilingual")` is
 trained once. For each row its ranker is taught again, on the same held-out records, with only the
-clues named so far. The first row also lacks the signs from the opening, and ranks 100 candidates
-where the others rank 150. The third is what the default model does.
-A label's band is its number of examples in the records that the SVMs saw, and the figure is
-the share of that band's true labels that are among the five likeliest."""
+clues named so far. The third is what the default model does. A label's band is its number of
+examples in the records that the SVMs saw, and the figure is the share of that band's true labels that
+are among the five likeliest."""
 
 from dataclasses import replace
 from typing import Any
@@ -24,7 +23,7 @@ def _judged(shortlister: Shortlister, classes: list[Any], dev: Any) -> dict[str,
     examples = dict(zip(classes, shortlister.finder.counts.tolist(), strict=True))
     counts, found = np.array(
         [
-            (examples[name], name in row[:5])
+            (examples.get(name, 0), name in row[:5])
             for row, true in zip(lists, dev.labels, strict=True)
             for name in true
         ]

@@ -149,3 +149,10 @@ def test_a_pile_that_is_too_large_is_refused_before_its_file_is_read(pile):
         file.write("text\n" + "a comment\n" * 202_000 + '"an unclosed quote\n')
     assert "A pile holds up to 200,000" in run("project add p huge.csv", 1).stderr
     assert pile.status().n_documents == 0
+
+
+def test_a_repeated_text_finds_a_name_after_its_first_copy_was_erased(tmp_path):
+    project = Project.create(tmp_path / "p", ["a"], model=LinearText())
+    project.add(["ok", "ok"])
+    project.remove([project.table().id[0]])
+    assert project.add(["ok", "fine"]) == 2 and len(project.table()) == 3

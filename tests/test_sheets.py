@@ -11,7 +11,9 @@ from conftest import ROOT, rows_of, run
 from test_review import opened, reviewed
 
 from conformal_text import ConformalWarning, generate_documents, read_documents
+from conformal_text._review.returned import labelled_files
 from conformal_text._review.sheet import VERDICT
+from conformal_text._tables.reading import Reader
 
 pytestmark = [
     pytest.mark.usefixtures("desk"),
@@ -159,3 +161,13 @@ def test_sheets_of_the_second_release_still_open(name):
     assert f"{len(verdicts(name))} new verdicts" in run(f"project record p {name}").stderr
     sheet.sort_values("text").assign(record=list(sheet.record)).to_csv("sorted.csv", index=False)
     assert "sorted without" in run("monitor model.ctm sorted.csv", 1).stderr
+
+
+def test_project_sheets_with_no_keys_keep_their_rows_apart():
+    paths = []
+    for run_number, stage in enumerate(("pile", "sheet_out"), 1):
+        text = (ROOT / f"tests/projects/v1/{stage}/sheet.csv").read_text(encoding="utf-8")
+        paths.append(f"{stage}.csv")
+        Path(paths[-1]).write_text(text.replace(" run 1 ", f" run {run_number} "), encoding="utf-8")
+    files = labelled_files(paths, Reader()).files
+    assert [sum(row.labels is not None for row in rows) for rows in files] == [3, 20]

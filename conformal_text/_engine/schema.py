@@ -22,7 +22,7 @@ from .._text.rare_labels import LabelSpace
 # %% auto #0
 __all__ = ['MODEL_KINDS', 'KINDS', 'Stored', 'Kind', 'Saved', 'kind_of', 'class_of', 'built']
 
-# %% ../../nbs/06_engine/09_schema.ipynb #8bf19e86
+# %% ../../nbs/06_engine/09_schema.ipynb #be99e545
 class Stored(NamedTuple):
     """What a file holds of one object. Learned attributes are named without their underscore."""
 
@@ -58,7 +58,8 @@ def _no_clues(stored: Stored) -> Stored:
         return stored
     hidden = cast(Floats, stored.settings["hidden"])
     if "candidates" not in stored.settings:
-        hidden = np.insert(hidden, [-1, -1], 0, axis=0)
+        for_the_opening = np.zeros_like(hidden[:2])
+        hidden = np.vstack([hidden[:-1], for_the_opening, hidden[-1:]])  # the last row is the bias
     return Stored({"candidates": 100, **stored.settings, "hidden": hidden}, {})
 
 

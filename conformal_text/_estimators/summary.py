@@ -81,7 +81,7 @@ def _with_interval(row: pd.Series) -> str:
         return "-"
     return f"{row.error:.1%} ({row.error_low:.1%} to {row.error_high:.1%})"
 
-# %% ../../nbs/08_estimators/03_summary.ipynb #603eac5e
+# %% ../../nbs/08_estimators/03_summary.ipynb #8cdccc2d
 ESTIMATED = (
     "The model was calibrated on folds, or on threads of no known bound, so its limits are "
     "estimated, not guaranteed."
@@ -107,7 +107,7 @@ def _unopened(table: pd.DataFrame) -> str:
         f"{level_words(row.max_error)} of {whose} labels may be wrong and "
         f"{level_words(row.min_recall)} of the true ones must be there. Here "
         f"{percent(row.table_error)} of the whole table's labels were wrong "
-        f"({percent(row.filed_error)} among its own), and {percent(row.recall)} "
+        f"({percent(row.filed_error)} of the model's own), and {percent(row.recall)} "
         "were there."
     )
 

@@ -44,7 +44,7 @@ class Clue(Protocol):
     def signs(self, batch: ClueInput, labels: Ints, proposed: Sparse) -> list[Floats]:
         """Each has the shape of `labels`, the shortlists."""
 
-# %% ../../nbs/03_models/20_clues.ipynb #c129d483
+# %% ../../nbs/03_models/20_clues.ipynb #fb2721e1
 _NEIGHBOURS, _VOTE = 40, 2.0  # the weight of the votes against a profile's match
 # Faint and common features cost time and room, and say little.
 _LEAST_ASKED = 0.04
@@ -63,11 +63,13 @@ class Neighbours:
 
     @classmethod
     def learn(cls, rows: Sparse, labels: Sparse) -> Neighbours:
-        by_feature = _from(_LEAST_KEPT, rows).T.tocsr()
+        by_feature = _at_least(_LEAST_KEPT, rows).T.tocsr()
         return cls(coarse(strongest(by_feature, _DOCUMENTS_PER_FEATURE)), labels.astype(np.float32))
 
     def proposed(self, batch: ClueInput) -> Sparse:
-        nearest, likeness = best_labels(_from(_LEAST_ASKED, batch.rows), self.index, _NEIGHBOURS)
+        nearest, likeness = best_labels(
+            _at_least(_LEAST_ASKED, batch.rows), self.index, _NEIGHBOURS
+        )
         return as_rows(_VOTE * likeness**2, nearest, self.labels.shape[0]) @ self.labels
 
     def signs(self, batch: ClueInput, labels: Ints, proposed: Sparse) -> list[Floats]:
@@ -76,7 +78,7 @@ class Neighbours:
         return [votes, votes / (most + 1e-6), np.broadcast_to(most, votes.shape)]
 
 
-def _from(least: float, rows: Sparse) -> Sparse:
+def _at_least(least: float, rows: Sparse) -> Sparse:
     kept = np.where(rows.data >= least, rows.data, 0)
     found = sparse.csr_matrix((kept, rows.indices.copy(), rows.indptr.copy()), rows.shape)
     found.eliminate_zeros()

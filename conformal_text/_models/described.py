@@ -34,13 +34,14 @@ from .._text.taxonomy import with_parents
 # %% auto #0
 __all__ = ['MOST_DESCRIBED', 'first_signs', 'second_signs', 'DescribedText']
 
-# %% ../../nbs/03_models/18_described.ipynb #bd0c4537
+# %% ../../nbs/03_models/18_described.ipynb #5dde510f
 MOST_DESCRIBED = 1000  # each label's words are matched with each text's
 _TRUST = np.array([1, 1, 3, 1, 2], np.float32)  # in each match, before there are examples
 _SHARES = 0.15, 0.15, 0.25, 0.25  # of each block in the kernel; the words have the rest
 _WORD_SHARE, _MOST_NGRAMS = 0.2, 2**16
 _STEEPNESS, _LABELS_PER_TEXT, _CLEAR_MATCH = 1.7, 1.5, 0.4
 _FEWEST_FOR_RIDGE, _MOST_PAIRS = 8, 100_000
+_WORTH_A_BAR = 100  # texts
 _FEWEST_FOR_SHORTLISTS = 100  # the ranker learns from 15% of them
 
 
@@ -77,7 +78,7 @@ def _trusting_the_first(signs: Floats, bits: Bits, penalty: float) -> Floats:
 def _matcher(source: Source, words: tuple[str, ...]) -> Matcher:
     return Matcher(source, list(words))
 
-# %% ../../nbs/03_models/18_described.ipynb #a9e2469b
+# %% ../../nbs/03_models/18_described.ipynb #d601ec48
 #| label: source-describedtext
 class DescribedText(TextModel):
     """A model that also reads the labels' names and descriptions. Needs the `transformers` extra.
@@ -153,10 +154,8 @@ class DescribedText(TextModel):
             return Outputs(np.zeros(bits.shape), are_logits=True)
         point_out_limits(self._source.encoder, data.texts[:: math.ceil(n / 100)])
 
-        rng, (matches, blocks) = (
-            generator(self.random_state),
-            self._parts(data.texts, self.progress),
-        )
+        rng = generator(self.random_state)
+        matches, blocks = self._parts(data.texts, self.progress)
         some = rng.permutation(n)[: max(_MOST_PAIRS // len(names), 300)]
         self.usual_ = matches.sum(axis=0) / np.float32(n + 1)
         self.first_ = _trusting_the_first(first_signs(matches[some], self.usual_), bits[some], 1)
@@ -206,7 +205,8 @@ class DescribedText(TextModel):
         return with_parents(self.shortlister_.outputs(texts), self.coding_)
 
     def _logits(self, texts: list[str]) -> Floats:
-        steps = progress_bar(_steps(len(texts)), "Reading the documents", self.progress)
+        show = self.progress if len(texts) > _WORTH_A_BAR else False
+        steps = progress_bar(_steps(len(texts)), "Reading the documents", show)
         return np.vstack([self._some_logits(texts[rows]) for rows in steps])
 
     def _some_logits(self, texts: list[str]) -> Floats:

@@ -29,7 +29,7 @@ from .._theory.likelihood import fit_likelihood
 # %% auto #0
 __all__ = ['fit_logits', 'spelled_out', 'is_large', 'needs_shortlist', 'LinearText', 'learn_shortlists']
 
-# %% ../../nbs/03_models/07_linear.ipynb #e76bca96
+# %% ../../nbs/03_models/07_linear.ipynb #7bd8d3ce
 _PILOT_ROWS = 4000
 # Of the one margin that moved most. A quarter of this lowers R90's log-loss by only 0.3%.
 _TOLERANCE = 0.2
@@ -64,7 +64,8 @@ def fit_logits(
         C = _choose_c(features[pilot], bits[pilot], units[pilot], guess, gain, table)
     rounds = MOST_ROUNDS
     if held_out is not None and sparse.issparse(features):
-        rounds = max(_MOST_VISITS // len(bits), _FEWEST_ROUNDS)
+        enough = max(_MOST_VISITS / len(bits), _FEWEST_ROUNDS) * max(C, 1)  # a close fit is slower
+        rounds = min(int(enough), MOST_ROUNDS)
     weights, intercepts, margins = fit_svms(
         features,
         bits,
@@ -144,7 +145,7 @@ def is_large(texts: list[str]) -> bool:
 def needs_shortlist(n_texts: int, n_labels: int) -> bool:
     return n_labels > 2000 or (n_labels > 200 and n_texts * n_labels > 5_000_000)
 
-# %% ../../nbs/03_models/07_linear.ipynb #714429ed
+# %% ../../nbs/03_models/07_linear.ipynb #5f08fe9b
 #| label: source-lineartext
 class LinearText(TextModel):
     """The default model: linear SVMs on TF-IDF weights of token and character n-grams.
@@ -159,8 +160,9 @@ class LinearText(TextModel):
       headline or a subject line, a model that reads just that is a good member of an `Ensemble`.
 
     With thousands of labels it scores a shortlist of 100 per text, and the others get probability
-    0. It then keeps up to 8 times `max_features`, takes None for a `C` of 1, and ignores `balance`.
-    It also suggests labels that the classifier's `taxonomy` lists and no training text has.
+    0. It then keeps `max_features` for every 650 labels, up to 8 times, takes None for a `C` of 1,
+    and ignores `balance`. It also suggests labels that the classifier's `taxonomy` lists and no
+    training text has.
 
     Not promised: any error limit, unless it is the `model` of a `ConformalTextClassifier`.
     """

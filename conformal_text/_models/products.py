@@ -24,7 +24,7 @@ from .._text.label_sets import sizes_of
 __all__ = ['Arrays', 'MOST_ROUNDS', 'arrays_of', 'strongest', 'coarse', 'as_rows', 'add_up', 'best_labels', 'scores_of', 'picked',
            'sparse_svms', 'worth_a_table', 'dot_products', 'best_pulls']
 
-# %% ../../nbs/03_models/06_products.ipynb #54bf89fd
+# %% ../../nbs/03_models/06_products.ipynb #87b0c221
 Arrays: TypeAlias = tuple[Floats, Ints, Ints]  # a sparse matrix's values, columns and row starts
 
 
@@ -50,7 +50,7 @@ _BINARY_DIGITS = 5
 
 
 def coarse(matrix: Sparse) -> Sparse:
-    """`matrix`, which is changed by at most 3% an entry, so that a file needs a byte for each."""
+    """Round the entries in place, by at most 3%. So few values are left that each fits a byte."""
     fraction, exponent = np.frexp(matrix.data)
     matrix.data = np.ldexp(np.round(fraction * 2**_BINARY_DIGITS), exponent - _BINARY_DIGITS)
     return matrix
@@ -296,7 +296,7 @@ def _add_rare(rows: Arrays, index: Arrays, start: int, stop: int, products: Floa
     for i in range(start, stop):
         add_up(rows, i, index, products[i])
 
-# %% ../../nbs/03_models/06_products.ipynb #df0e7a91
+# %% ../../nbs/03_models/06_products.ipynb #2221eeb9
 MOST_ROUNDS = 200
 _COLUMNS_AT_ONCE = 24  # their margins stay in the processor's cache
 
@@ -316,13 +316,14 @@ def _one_round(
     for i in order:
         row = products[i]
         for j in columns:
-            sign, margin, firmness = signs[i, j], margins[j], row[i] + slack[i, j]
+            sign, margin = signs[i, j], margins[j]
+            divisor = row[i] + slack[i, j]
             dual = pulls[i, j] * sign
-            change = max(-dual, (abs(sign) - sign * margin[i] - slack[i, j] * dual) / firmness)
+            change = max(-dual, (abs(sign) - sign * margin[i] - slack[i, j] * dual) / divisor)
             if change != 0:
                 step = change * sign
                 pulls[i, j] += step
-                moved[j] = max(moved[j], abs(change) * firmness)
+                moved[j] = max(moved[j], abs(change) * divisor)
                 for k in range(len(row)):
                     margin[k] += step * row[k]
 

@@ -67,7 +67,7 @@ def _sweep(
                 )
     return largest
 
-# %% ../../nbs/03_models/05_svm.ipynb #82665321
+# %% ../../nbs/03_models/05_svm.ipynb #483cbcd0
 #| code-fold: true
 #| code-summary: "Source of `fit_svms` and its two solvers"
 @dataclass
@@ -111,6 +111,7 @@ def fit_svms(
     `guess` is a sparse matrix with one row of starting weights per label.
     With `held_out` there is one fit, without those rows, and only they get margins.
     `products` are the rows' dot products plus 1, for the constant, if they have been worked out.
+    Without them, it stops after `most_rounds`.
     """
     (n, n_labels), positives = bits.shape, bits.sum(axis=0)
     X = _with_constant(sparse.csr_matrix(features, dtype=np.float32))

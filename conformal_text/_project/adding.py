@@ -68,7 +68,7 @@ def check_size(n: int, most: int | None) -> None:
     if most is not None and n > most:
         raise ValueError(f"A pile holds up to {most:,} documents. Nothing was added; use a stream.")
 
-# %% ../../nbs/10_project/29_adding.ipynb #9b597493
+# %% ../../nbs/10_project/29_adding.ipynb #39439c53
 class Admitted(NamedTuple):
     numbers: list[int]  # of each row's document
     new: range
@@ -89,7 +89,8 @@ def admit(
         columns |= dict.fromkeys(arrival.cells)
         number = None if row in repeats else _inserted(store, terms, arrival, start, copies)
         if number is None:
-            numbers.append(known := repeats.get(row) or _with_id(store, arrival))
+            known = repeats.get(row) or _with_id(store, arrival)
+            numbers.append(known)
             has_answers |= _fill_cells(store, known, arrival.cells)
             continue
         numbers.append(number)
@@ -136,6 +137,8 @@ def _free_name(store: Store, name: str, copies: dict[str, int]) -> str:
     n = (copies.get(name) or len(store.documents.named(name))) + 1
     if n == 1:
         return name
+    while store.documents.heading(f"{name}-{n}"):  # as when an earlier one was erased
+        n += 1
     copies[name] = n
     return f"{name}-{n}"
 

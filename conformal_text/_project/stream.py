@@ -87,7 +87,7 @@ def keeps_terms(issue: Issue, terms: Terms) -> bool:
     within = float(max_error) <= terms.max_error and float(min_recall) >= terms.min_recall
     return within and among in (terms.among, "filed")
 
-# %% ../../nbs/10_project/24_stream.ipynb #605cf427
+# %% ../../nbs/10_project/24_stream.ipynb #bfda0479
 MODEL_FILE = "model.ctm"
 _HAS_NO_END = "That is for a pile. A stream has no end, and its audits go on by themselves."
 _LARGEST_BATCH = 2000
@@ -213,8 +213,9 @@ class Stream(Mode):
         pages = store.documents.pages(State.DONE, State.FILED)
         rows = [one for page in pages for one in page if one.unchecked and not one.is_copy]
         with collected_warnings():
-            trained = model and Trained(model.input_, model.engine_)
-            chances = late_chances(trained, rows, store, book) if trained and rows else {}
+            chances = {}
+            if model and rows:
+                chances = late_chances(Trained(model.input_, model.engine_), rows, store, book)
         store.queue.ask(worth_asking(rows, chances, store))
 
     # Handing out work

@@ -105,7 +105,7 @@ def checked_rows(path: str, records: list[Labelled], *, to_train: bool) -> list[
         r for r in records if r.labels is not None and (to_train or r.checked.use == "calibrate")
     ]
 
-# %% ../../nbs/09_review/06_returned.ipynb #90affc0c
+# %% ../../nbs/09_review/06_returned.ipynb #5ebba417
 def each_once(files: list[list[Labelled]], names: Sequence[str]) -> list[list[Labelled]]:
     """`files`, with one row for each document of the sheets."""
     rows = [(name, r) for name, records in zip(names, files, strict=True) for r in records]
@@ -115,7 +115,7 @@ def each_once(files: list[list[Labelled]], names: Sequence[str]) -> list[list[La
     for name, record in rows:
         if issue := record.issue:
             bare = key_of(None, record.text)  # its key in a run that had no ids
-            key = bare if bare in keys else issue.key
+            key = issue.key if issue.key and bare not in keys else bare
             copies.setdefault((issue.batch, key), {}).setdefault(issue.row, []).append(
                 (name, record)
             )

@@ -21,7 +21,7 @@ from .ngrams import in_batches, ngram_hashes
 # %% auto #0
 __all__ = ['HashedFeatures']
 
-# %% ../../nbs/02_text/10_hashed.ipynb #bf32efd0
+# %% ../../nbs/02_text/10_hashed.ipynb #e6a6ae7d
 _BUCKETS, _OPENING, _COMMON, _BATCH = 2**22, 100, 0.1, 500_000
 
 
@@ -63,7 +63,8 @@ def _weigh(
             columns[n] = column
             n += counts[column] == 0
             counts[column] += counts[column] < 255
-        starts[i + 1], tokens, runs = n, 0.0, 0.0
+        starts[i + 1] = n
+        tokens = runs = np.float64(0)
         for k in range(starts[i], n):
             values[k] = idf[columns[k]] * _DAMPED[counts[columns[k]]]
             tokens += values[k] ** 2 * (columns[k] < n_tokens)
