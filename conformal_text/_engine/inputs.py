@@ -103,7 +103,7 @@ class TextInput:
             self.model.outputs(checked), names, index_of(texts), inputs=self, texts=checked
         )
 
-# %% ../../nbs/06_engine/03_inputs.ipynb #de72c90b
+# %% ../../nbs/06_engine/03_inputs.ipynb #876fb325
 @dataclass(kw_only=True)
 class TextEvidence(Evidence):
     inputs: TextInput
@@ -126,7 +126,7 @@ class TextEvidence(Evidence):
 
     def trained_on(self, threads: list[str] | None) -> Bits:
         found = copies_of(self._prints, self.inputs.prints)
-        found |= np.isin(checksums(self.texts), self.inputs.checksums)  # all that format 1 has
+        found |= np.isin(checksums(self.texts), self.inputs.checksums)
         if threads is not None:
             found |= np.isin(checksums(threads), self.inputs.threads)
         return found

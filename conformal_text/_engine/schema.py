@@ -98,7 +98,7 @@ def _threads_not_kept(stored: Stored) -> Stored:
         return stored
     return Stored({**stored.settings, "engine": replace(engine, basis="threads")}, {})
 
-# %% ../../nbs/06_engine/09_schema.ipynb #5e795b6f
+# %% ../../nbs/06_engine/09_schema.ipynb #d907eead
 _CNN = (
     "epochs batch_size learning_rate dropout vocabulary_size min_word_length max_length vocabulary "
     "embedding_size n_filters filter_width hidden_size device progress random_state"
@@ -150,6 +150,7 @@ MODEL_KINDS = {
         "_models.estimators.ColumnModels",
         "estimator n_jobs jointly prefer_margins features reducer front fitted varying constants",
     ),
+    # Format 1 lacks `digits`, and its features are those of the default, False.
     "ngrams": Kind("_text.ngrams.NgramFeatures", "", "keys idf digits"),
     "hashed": Kind("_text.hashed.HashedFeatures", "buckets idf"),
     "shortlister": Kind(

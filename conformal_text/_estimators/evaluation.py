@@ -258,12 +258,12 @@ def evaluated(
         found.mistakes["text"] = [answers.evidence.excerpt(i) for i in worst]
     return found
 
-# %% ../../nbs/08_estimators/05_evaluation.ipynb #4914c4c2
+# %% ../../nbs/08_estimators/05_evaluation.ipynb #d4d5cd91
 _CURVE = np.round(np.concatenate([np.arange(0, 0.2, 0.005), np.arange(0.2, 1.01, 0.02)]), 3)
 
 
 def _add_decisions(found: Evaluation, judge: Judge, inquiry: Inquiry) -> None:
-    """The tables that need calibration rows, which a model in format 1 lacks."""
+    """The tables that need calibration rows."""
     limits, sure = levels_of(inquiry.max_error, "max_error"), inquiry.confidence
     triages = [TriagePromise(e, inquiry.min_recall, inquiry.among, confidence=sure) for e in limits]
     found.triage = triage_table(judge, triages)
