@@ -35,7 +35,6 @@ if __name__ == "__main__":
             page.fill("#who", "reviewer 1")
             page.keyboard.press("Enter")
             page.wait_for_selector("#card:visible")
-            page.screenshot(path=PICTURES / "review.png")
             page.click("nav >> text=Overview")
             page.click("#show-forecast")
             page.wait_for_selector("#forecast meter")
@@ -43,3 +42,10 @@ if __name__ == "__main__":
             page.evaluate("scrollTo(0, 0)")
             clip = {"x": 0, "y": 0, "width": 1000, "height": bottom}
             page.screenshot(path=PICTURES / "overview.png", full_page=True, clip=clip)
+            page.click("nav >> text=Label")
+            while not page.locator("#card input:checked").count():  # a card that shows a guess
+                page.keyboard.press("Alt+s")
+                page.wait_for_timeout(1500)
+            page.reload()
+            page.wait_for_selector("#card:visible")
+            page.screenshot(path=PICTURES / "review.png")
