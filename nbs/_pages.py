@@ -61,7 +61,8 @@ def _check_current(line: str, fresh: str) -> None:
     """The guides must show a command's output in today's words. Its figures may vary a little."""
 
     def words(text: str) -> set[str]:
-        return set(re.findall(r"[A-Za-z]+", text))
+        without_stamps = re.sub(r"\b[0-9a-f]{8}\b", "", text)  # they are hashes of figures
+        return set(re.findall(r"[A-Za-z]+", without_stamps))
 
     guides = (json.loads(path.read_bytes()) for path in (ROOT / "nbs/guides").glob("*.ipynb"))
     cells = (cell for guide in guides for cell in guide["cells"])
