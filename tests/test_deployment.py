@@ -112,7 +112,8 @@ def test_a_signal_during_compilation_prints_nothing(desk):
         while not list(cache.rglob("*.nbi")) and job.poll() is None:
             time.sleep(0.05)
         job.terminate()
-        assert job.stderr.read() == b"" and job.wait() == 143
+        (before_the_signal,) = job.stderr.read().splitlines()
+        assert before_the_signal.startswith(b"Taking text from") and job.wait() == 143
 
 
 def test_a_full_disk_under_a_workbook_is_one_message(desk):

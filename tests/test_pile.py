@@ -149,7 +149,10 @@ def test_the_page_stores_a_whole_card_whatever_has_happened_since(pile):
     assert pile.table().labels[0] == ["new"]
 
 
-def test_a_hasty_audit_fails_and_the_next_gets_less_of_the_risk(pile, monkeypatch):
+def test_a_hasty_audit_fails_and_the_next_gets_less_of_the_risk(tmp_path, monkeypatch):
+    # With this seed the pile is frozen after 80 examples, which is far too soon.
+    pile = Project.create(tmp_path, LABELS, pile=True, model=LinearText(), random_state=4)
+    pile.add(DOCUMENTS.texts, DOCUMENTS.ids)
     monkeypatch.setattr(pile_plan, "_CAUTION", Doubts(0.05, 0.05))
     monkeypatch.setattr(pile_plan, "_INEXPERIENCE", 0)
     monkeypatch.setattr("conformal_text._project.pile._SLACK", 0)
