@@ -10,8 +10,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import cast
 
-from sklearn.base import BaseEstimator
-
 from .._base.checks import listed, log
 from .._base.tables import frame
 from .._engine.schema import class_of
@@ -25,7 +23,8 @@ from conformal_text._measures.learned_measures import (
 )
 from .._measures.measures import PowerMeasure
 from .._models.advised import Advised
-from .._models.base import generator
+from .._models.base import TextModel, generator
+from .._models.ecoc import ECOCClassifier
 from .._models.ensemble import Ensemble
 from .._models.linear import LinearText
 from .._review.batches import probabilities_in
@@ -68,7 +67,8 @@ def build_classifier(
     model: str, measure: str, options: Mapping[str, object], settings: Sequence[str]
 ) -> ConformalTextClassifier:
     """A classifier from the flags of `train`. `options` go to the parts that have them."""
-    main, scorer = cast(BaseEstimator, class_of(_MODELS[model])()), _MEASURES[measure]()
+    main = cast(TextModel | ECOCClassifier, class_of(_MODELS[model])())
+    scorer = _MEASURES[measure]()
     classifier = ConformalTextClassifier(main, scorer)
     for name, value in options.items():
         if value is not None:

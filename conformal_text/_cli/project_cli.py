@@ -34,8 +34,7 @@ from conformal_text._cli.options import (
 )
 
 if TYPE_CHECKING:
-    from sklearn.base import BaseEstimator
-
+    from conformal_text._models.adapters import AnyModel
     from conformal_text._project.workflow import Workflow
     from conformal_text._tables.reading import Reader
 
@@ -77,7 +76,7 @@ model_options = together(
 )
 
 
-def chosen_model(model: str | None, encoder: str | None) -> BaseEstimator | None:
+def chosen_model(model: str | None, encoder: str | None) -> AnyModel | None:
     from conformal_text._cli.building import build_classifier
 
     if not model and not encoder:

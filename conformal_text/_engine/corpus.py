@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
-from sklearn.base import BaseEstimator
 
 from conformal_text._base.checks import (
     check_count,
@@ -26,7 +25,7 @@ from conformal_text._base.checks import (
 )
 from .._base.types import Bits, Ints, Keys, Label, Labels, Sparse, Texts
 from .splitting import Repeats, check_use, filler_notes, has_thread
-from .._models.adapters import learns_from_names
+from .._models.adapters import AnyModel, learns_from_names
 from .._text.copies import Fingerprints, clusters_of
 from .._text.label_sets import LabelCoding
 from .._text.rare_labels import label_counts_by_unit, point_out_rare_labels
@@ -84,7 +83,7 @@ def checked_corpus(
     min_label_count: int = 1,
     taxonomy: Taxonomy | None = None,
     unseen: Iterable[str] = (),  # labels that get a column even with no example
-    model: BaseEstimator | None = None,  # if it can learn them, so do all of the taxonomy's
+    model: AnyModel | None = None,  # if it can learn them, so do all of the taxonomy's
 ) -> Corpus:
     """Check the arguments of `fit`, and say what is unusual about them."""
     checked, coding = check_texts(texts), LabelCoding.learn(labels)

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator
 
 from .._base.checks import log, warn
 from .._base.tables import frame
@@ -24,7 +23,7 @@ from .splitting import Split, fold_splits, split
 from .._guarantees.mondrian import small_cells
 from .._guarantees.promises import longest_thread
 from .._guarantees.rows import Role, Rows, joined
-from .._models.adapters import as_model
+from .._models.adapters import AnyModel, as_model
 from .._models.base import TrainingSet, held_out_slice
 from .._models.linear import LinearText, needs_shortlist
 from .._text.label_sets import Truth
@@ -43,7 +42,7 @@ class Trained(NamedTuple):
 class Recipe:
     """A model and the engine's settings, not yet fitted."""
 
-    model: BaseEstimator
+    model: AnyModel
     settings: EngineSettings
 
     def learn(self, corpus: Corpus, given: Ints, rng: np.random.Generator) -> Trained:

@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
-from sklearn.base import BaseEstimator
 
 from conformal_text._base.checks import (
     ASSESSED_ERRORS,
@@ -36,6 +35,7 @@ from .decisions import table_of
 from .evaluation import levels_of
 from .label_errors import suspect_rows
 from .._guarantees.rows import Role, Rows, joined
+from .._models.adapters import AnyModel
 from .._models.base import generator, shuffled_places
 from .._models.linear import LinearText
 
@@ -90,7 +90,7 @@ def assess(
     texts: Texts,
     labels: Labels,
     *,
-    model: BaseEstimator | None = None,
+    model: AnyModel | None = None,
     max_error: float | Sequence[float] = ASSESSED_ERRORS,
     confidence: float = CONFIDENCE,
     threads: Keys | None = None,

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import ClassifierMixin
 from sklearn.utils import Tags
 
 from conformal_text._base.checks import (
@@ -43,7 +43,7 @@ from .._guarantees.routing import DocumentPromise, Routing
 from .._guarantees.sets import ForcedPrediction, PredictionSets
 from .._guarantees.triage import Triage, TriagePromise
 from .._measures.measures import Measure
-from .._models.adapters import Suggests, unwrapped
+from .._models.adapters import AnyModel, Suggests, unwrapped
 from .._models.base import Model, generator
 from .._models.ecoc import ECOCClassifier
 from .._models.linear import LinearText
@@ -88,7 +88,7 @@ class ConformalTextClassifier(ClassifierMixin, Facade):
 
     def __init__(
         self,
-        model: BaseEstimator | None = None,
+        model: AnyModel | None = None,
         measure: Measure | None = None,
         calibration_size: float = 0.3,
         max_labels: int | None = None,

@@ -8,7 +8,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
-from sklearn.base import BaseEstimator
 
 from .._base.tables import frame
 from .._base.types import Ints, Keys, Labels, Seed, Texts
@@ -17,6 +16,7 @@ from .._engine.engine import EngineSettings
 from .._engine.splitting import fold_splits
 from .._engine.training import Recipe, out_of_fold_rows
 from .._guarantees.rows import Rows
+from .._models.adapters import AnyModel
 from .._models.base import generator
 from .._models.linear import LinearText
 
@@ -45,7 +45,7 @@ def find_label_errors(
     texts: Texts,
     labels: Labels,
     *,
-    model: BaseEstimator | None = None,
+    model: AnyModel | None = None,
     threads: Keys | None = None,
     random_state: Seed = 0,
 ) -> pd.DataFrame:

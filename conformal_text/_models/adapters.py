@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Mapping, Sequence
-from typing import Protocol, cast, runtime_checkable
+from typing import Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 from scipy.special import logit
@@ -23,7 +23,8 @@ from .._text.outputs import Outputs
 from .._theory.likelihood import fit_likelihood
 
 # %% auto #0
-__all__ = ['Suggests', 'Trains', 'OwnText', 'ECOCText', 'as_model', 'needs_no_examples', 'learns_from_names', 'unwrapped']
+__all__ = ['AnyModel', 'Suggests', 'Trains', 'OwnText', 'ECOCText', 'as_model', 'needs_no_examples', 'learns_from_names',
+           'unwrapped']
 
 # %% ../../nbs/03_models/09_adapters.ipynb #cf8d5765
 @runtime_checkable
@@ -114,7 +115,10 @@ class ECOCText(TextModel):
         return Outputs(margins if self.parity else self.estimator.label_margins(margins), True)
 
 
-def as_model(model: BaseEstimator, rng: np.random.Generator, parity: bool = False) -> TextModel:
+AnyModel: TypeAlias = TextModel | BaseEstimator | Suggests
+
+
+def as_model(model: AnyModel, rng: np.random.Generator, parity: bool = False) -> TextModel:
     """An unfitted copy of `model` that meets the protocol, seeded wherever it was not."""
     if isinstance(model, Suggests) and not isinstance(model, type):
         return OwnText(model, int(rng.integers(2**31)))
@@ -130,17 +134,17 @@ def as_model(model: BaseEstimator, rng: np.random.Generator, parity: bool = Fals
             name = type(model).__name__
             raise TypeError(f"{name} has neither predict_proba nor decision_function.")
         model = EstimatorText(model)
-    return cast(TextModel, reseeded(model, rng))
+    return reseeded(model, rng)
 
 
-def needs_no_examples(model: BaseEstimator | None) -> bool:
+def needs_no_examples(model: AnyModel | None) -> bool:
     """Whether labels that a taxonomy lists, and no document has, are part of the task."""
     if isinstance(model, TextModel):
         return model.needs_no_examples
     return isinstance(model, Suggests)
 
 
-def learns_from_names(model: BaseEstimator, n_texts: int, n_labels: int, n_listed: int) -> bool:
+def learns_from_names(model: AnyModel, n_texts: int, n_labels: int, n_listed: int) -> bool:
     """The same for this task. The default model does so wherever it keeps a shortlist anyway."""
     if isinstance(model, LinearText):
         return needs_shortlist(n_texts, n_labels) and n_labels + n_listed <= MAX_LABELS

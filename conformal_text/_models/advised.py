@@ -11,12 +11,11 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit
-from sklearn.base import BaseEstimator
 
 from .._base.checks import listed, warn
 from .._base.remedies import InputError, Setting
 from .._base.types import Floats, Label, Seed
-from .adapters import as_model, needs_no_examples
+from .adapters import AnyModel, as_model, needs_no_examples
 from .base import TextModel, TrainingSet, generator, held_out_slice
 from .linear import LinearText
 from .._text.label_cells import Answered, Names
@@ -74,7 +73,7 @@ class Advised(TextModel):
     prompt or the language model changes afterwards.
     """
 
-    def __init__(self, model: BaseEstimator | None = None, *, random_state: Seed = None) -> None:
+    def __init__(self, model: AnyModel | None = None, *, random_state: Seed = None) -> None:
         self.model = model
         self.random_state = random_state
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Protocol, Self
+from typing import TYPE_CHECKING, Protocol, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -184,13 +184,18 @@ def generator(random_state: Seed) -> np.random.Generator:
     return np.random.default_rng(check_random_state(random_state).randint(2**31))
 
 
-def reseeded(estimator: BaseEstimator, rng: np.random.Generator) -> BaseEstimator:
+_Estimator = TypeVar("_Estimator", bound="TextModel | BaseEstimator")
+
+
+def reseeded(estimator: _Estimator, rng: np.random.Generator) -> _Estimator:
     """An unfitted copy, with a seed from `rng` wherever `random_state` was None."""
     from sklearn.base import clone
 
-    copy, seed = clone(estimator), int(rng.integers(2**31))
+    copy: _Estimator = clone(estimator)
+    seed = int(rng.integers(2**31))
     unseeded = [k for k, v in copy.get_params().items() if k.endswith("random_state") and v is None]
-    return copy.set_params(**dict.fromkeys(unseeded, seed))
+    copy.set_params(**dict.fromkeys(unseeded, seed))
+    return copy
 
 
 def shuffled_places(units: Ints, rng: np.random.Generator) -> Ints:

@@ -10,11 +10,10 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit
-from sklearn.base import BaseEstimator
 
 from .._base.checks import log
 from .._base.types import Bits, Floats, Seed
-from .adapters import as_model, needs_no_examples
+from .adapters import AnyModel, as_model, needs_no_examples
 from .base import TextModel, TrainingSet, generator, held_out_slice
 from .._text.outputs import Outputs
 from .._theory.likelihood import fit_likelihood
@@ -57,7 +56,7 @@ class Ensemble(TextModel):
     cascade = False  # for a user's subclass that was saved without it
 
     def __init__(
-        self, models: Sequence[BaseEstimator], *, random_state: Seed = None, cascade: bool = True
+        self, models: Sequence[AnyModel], *, random_state: Seed = None, cascade: bool = True
     ) -> None:
         self.models = models
         self.random_state = random_state

@@ -24,7 +24,8 @@ from .._text.taxonomy import Taxonomy
 
 if TYPE_CHECKING:
     import pandas as pd
-    from sklearn.base import BaseEstimator
+
+    from conformal_text._models.adapters import AnyModel
 
 # %% auto #0
 __all__ = ['LabelList', 'taxonomy_of', 'create_project', 'own_types']
@@ -89,7 +90,7 @@ def create_project(
     folder: str | os.PathLike[str],
     labels: LabelList,
     terms: Terms,
-    model: BaseEstimator | None,
+    model: AnyModel | None,
     sheet: str | None,
     learn_from: str | os.PathLike[str] | None,
 ) -> None:

@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 import numpy as np
-from sklearn.base import BaseEstimator
 
 from .._base.types import Label
 from .._engine import deciding
@@ -19,7 +18,7 @@ from .._engine.training import Recipe, Trained
 from .._estimators.classifier import ConformalTextClassifier
 from .._guarantees.promises import Shortfall
 from .._guarantees.triage import TriagePromise
-from .._models.adapters import needs_no_examples
+from .._models.adapters import AnyModel, needs_no_examples
 from .._models.advised import Advised
 from .._models.linear import LinearText
 from .codebook import Codebook
@@ -42,7 +41,7 @@ __all__ = ['unfitted_model', 'texts_of', 'training_rows', 'chances_in', 'threads
            'calibrated_model', 'describe_model', 'late_chances', 'decisions_by']
 
 # %% ../../nbs/10_project/18_learning.ipynb #e7494b84
-def unfitted_model(store: Store, trusted: Sequence[str]) -> BaseEstimator | None:
+def unfitted_model(store: Store, trusted: Sequence[str]) -> AnyModel | None:
     choose_model(store, trusted)
     model, terms = stored_model(store, trusted), store.terms
     is_advised = bool(terms.answers or terms.asked)

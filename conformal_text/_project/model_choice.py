@@ -15,7 +15,7 @@ from .records import ModelState, Terms
 from .store import Store
 
 if TYPE_CHECKING:
-    from sklearn.base import BaseEstimator
+    from conformal_text._models.adapters import AnyModel
 
 # %% auto #0
 __all__ = ['SMALL_ENGLISH', 'has_encoders', 'encoder_for', 'stored_model', 'name_of', 'with_model', 'checked_and_packed',
@@ -41,7 +41,7 @@ def encoder_for(texts: list[str]) -> str:
     )
 
 
-def _default_model(store: Store) -> tuple[BaseEstimator | None, str]:
+def _default_model(store: Store) -> tuple[AnyModel | None, str]:
     """None is `LinearText`. The words say why it was chosen."""
     if not has_encoders():
         return None, "With the transformers extra, the model would need fewer examples."
@@ -65,12 +65,13 @@ def _default_model(store: Store) -> tuple[BaseEstimator | None, str]:
     return DescribedText(encoder), f"{found}, so the model's encoder is {encoder}."
 
 
-def _pin(model: BaseEstimator) -> None:
+def _pin(model: AnyModel) -> None:
     from conformal_text._models.conventions import hub_commit, name_and_commit
     from conformal_text._models.described import DescribedText
     from conformal_text._models.transformer import TransformerText
 
-    for part in [model, *model.get_params().values()]:
+    settings = model.get_params() if hasattr(model, "get_params") else {}
+    for part in [model, *settings.values()]:
         for one in part if isinstance(part, list | tuple) else [part]:
             if isinstance(one, DescribedText):
                 name, commit = name_and_commit(str(one.encoder))
@@ -81,18 +82,18 @@ def _pin(model: BaseEstimator) -> None:
                 one.revision = one.revision or hub_commit(name_and_commit(str(one.encoder))[0])
 
 
-def stored_model(store: Store, trusted: Sequence[str]) -> BaseEstimator | None:
+def stored_model(store: Store, trusted: Sequence[str]) -> AnyModel | None:
     from conformal_text._engine.saving import unpacked
 
     found = store.packed_model()
-    return None if found is None else cast("BaseEstimator", unpacked(found, trusted))
+    return None if found is None else cast("AnyModel", unpacked(found, trusted))
 
 
-def name_of(model: BaseEstimator | None) -> str:
+def name_of(model: AnyModel | None) -> str:
     return "LinearText" if model is None else type(model).__name__
 
 
-def with_model(terms: Terms, model: BaseEstimator | None) -> Terms:
+def with_model(terms: Terms, model: AnyModel | None) -> Terms:
     """None is the default."""
     if model is None:
         return replace(
@@ -101,7 +102,7 @@ def with_model(terms: Terms, model: BaseEstimator | None) -> Terms:
     return replace(terms, model_name=name_of(model), model_state=ModelState.TO_PIN, model_note="")
 
 
-def checked_and_packed(model: BaseEstimator | None) -> bytes | None:
+def checked_and_packed(model: AnyModel | None) -> bytes | None:
     """A wrong one is refused now, and not after a day of labelling."""
     from conformal_text._engine.saving import packed
     from conformal_text._models.adapters import as_model
@@ -122,7 +123,7 @@ def choose_model(store: Store, trusted: Sequence[str]) -> None:
     if before.model_state == ModelState.TO_CHOOSE:
         model, note = _default_model(store)
         log.info(f"The model is {(name := name_of(model))}. {note}")
-    if model is not None and hasattr(model, "get_params") and name != "LinearText":
+    if model is not None and name != "LinearText":
         _pin(model)
     content = checked_and_packed(model)
     with store.transaction():

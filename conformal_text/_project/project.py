@@ -34,9 +34,9 @@ from .workflow import Workflow
 
 if TYPE_CHECKING:
     import pandas as pd
-    from sklearn.base import BaseEstimator
 
     from conformal_text._base.types import Keys, Label, Seed, Texts
+    from conformal_text._models.adapters import AnyModel
     from conformal_text._project.agreement import Agreement
     from conformal_text._project.asking import Asked
     from conformal_text._project.create import LabelList
@@ -113,7 +113,7 @@ class Project:
         min_recall: float = MIN_RECALL,
         confidence: float = CONFIDENCE,
         among: str = AMONG,
-        model: BaseEstimator | None = None,
+        model: AnyModel | None = None,
         random_state: Seed = None,
         answers: Sequence[str] = (),
         sheet: str | None = None,
@@ -330,7 +330,7 @@ class Project:
         """
         self._work.set_limits(max_error, min_recall)
 
-    def set_model(self, model: BaseEstimator | None) -> None:
+    def set_model(self, model: AnyModel | None) -> None:
         """Change the model. Every verdict is kept.
 
         - `model`: as in `create`. None chooses the default anew, as after a failed download.

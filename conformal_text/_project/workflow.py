@@ -30,8 +30,8 @@ from .stream import MODEL_FILE, Stream
 
 if TYPE_CHECKING:
     import pandas as pd
-    from sklearn.base import BaseEstimator
 
+    from conformal_text._models.adapters import AnyModel
     from conformal_text._project.asking import Asking
     from conformal_text._project.sheets import Recorded
     from conformal_text._tables.reading import Reader
@@ -179,7 +179,7 @@ class Workflow:
         with vectors_in(self.store.folder):
             self.mode.finish(n)
 
-    def set_model(self, model: BaseEstimator | None) -> None:
+    def set_model(self, model: AnyModel | None) -> None:
         content = checked_and_packed(model)
         with self.store.transaction():
             self.store.set_model(content)
