@@ -20,6 +20,7 @@ from conformal_text._models.products import (
     as_rows,
     best_labels,
     coarse,
+    ones_of,
     picked,
     scores_of,
     strongest,
@@ -116,7 +117,7 @@ def _spelling(names: list[str], features: HashedFeatures) -> list[Sparse]:
 
 def _spelt_in(rows: Sparse, runs: Sparse) -> Sparse:
     """Documents by labels: the share of the name that is there, where that is most of it."""
-    labels, shares = best_labels(rows.sign(), runs, _MOST_MENTIONED)
+    labels, shares = best_labels(ones_of(rows), runs, _MOST_MENTIONED, above=_MOSTLY)
     found = as_rows(shares * (shares > _MOSTLY), labels, runs.shape[1])
     found.eliminate_zeros()
     return found
@@ -157,7 +158,7 @@ class Mentions:
 
     def signs(self, batch: ClueInput, labels: Ints, proposed: Sparse) -> list[Floats]:
         loose = [
-            scores_of(rows.sign(), table, labels)
+            scores_of(ones_of(rows), table, labels)
             for rows in (batch.rows, batch.openings)
             for table in (self.words, self.runs)
         ]

@@ -21,8 +21,8 @@ from .._base.types import Bits, Floats, Ints, Sparse
 from .._text.label_sets import sizes_of
 
 # %% auto #0
-__all__ = ['Arrays', 'MOST_ROUNDS', 'arrays_of', 'strongest', 'coarse', 'as_rows', 'add_up', 'best_labels', 'scores_of', 'picked',
-           'sparse_svms', 'worth_a_table', 'dot_products', 'best_pulls']
+__all__ = ['Arrays', 'MOST_ROUNDS', 'arrays_of', 'strongest', 'coarse', 'as_rows', 'ones_of', 'add_up', 'best_labels',
+           'scores_of', 'picked', 'sparse_svms', 'worth_a_table', 'dot_products', 'best_pulls']
 
 # %% ../../nbs/03_models/06_products.ipynb #87b0c221
 Arrays: TypeAlias = tuple[Floats, Ints, Ints]  # a sparse matrix's values, columns and row starts
@@ -62,6 +62,11 @@ def as_rows(values: Floats, columns: Ints, width: int) -> Sparse:
     return sparse.csr_matrix((values.ravel(), columns.ravel(), starts), (len(columns), width))
 
 
+def ones_of(rows: Sparse) -> Sparse:
+    """A 1 for each entry. `rows.sign()` would sort every row first."""
+    return sparse.csr_matrix((np.ones_like(rows.data), rows.indices, rows.indptr), rows.shape)
+
+
 @inner_kernel
 def add_up(rows: Arrays, i: int, index: Arrays, totals: Floats) -> None:
     (values, features, starts), (weights, labels, ends) = rows, index
@@ -81,7 +86,6 @@ def _best(
             totals[favoured[k]] += bonus[k]
         add_up(rows, i, index, totals)
         best, values = labels[i], scores[i]
-        values[:] = -np.inf
         for j in range(len(totals)):
             if totals[j] > values[-1]:  # an insertion sort
                 place = len(values) - 1
@@ -101,11 +105,14 @@ def _chosen(rows: Arrays, index: Arrays, totals: Floats, labels: Ints, scores: F
 
 
 def best_labels(
-    rows: Sparse, index: Sparse, k: int, bonus: Sparse | None = None
+    rows: Sparse, index: Sparse, k: int, bonus: Sparse | None = None, above: float = -np.inf
 ) -> tuple[Ints, Floats]:
-    """The columns of the `k` highest entries in each row of `rows @ index + bonus`, and those."""
+    """The columns of the `k` highest entries in each row of `rows @ index + bonus`, and those.
+
+    Only entries greater than `above` count. Places left over hold column 0, and `above`.
+    """
     shape = rows.shape[0], min(k, index.shape[1])
-    labels, scores = np.zeros(shape, np.int32), np.empty(shape, np.float32)
+    labels, scores = np.zeros(shape, np.int32), np.full(shape, above, np.float32)
     zeros = sparse.csr_matrix((rows.shape[0], index.shape[1]), dtype=np.float32)
     head_start = zeros if bonus is None else zeros + bonus  # which checks its shape
     _best(*_checked(rows, index), arrays_of(head_start), labels, scores)

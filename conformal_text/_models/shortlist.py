@@ -21,6 +21,7 @@ from conformal_text._models.products import (
     as_rows,
     best_labels,
     coarse,
+    ones_of,
     picked,
     scores_of,
     sparse_svms,
@@ -87,7 +88,7 @@ class Finder:
         labels, total = best_labels(rows, self.profiles, length, proposed)
         match = total - picked(proposed, labels)
         margin = scores_of(rows, self.weights, labels) + self.intercepts[labels]
-        named = scores_of(rows.sign(), self.names, labels)
+        named = scores_of(ones_of(rows), self.names, labels)
         likely = softmax(4 * margin + 8 * match, axis=1)
         guess = as_rows(likely, labels, len(self.counts))
         columns = [
@@ -210,10 +211,10 @@ def _network(evidence: Floats, right: Bits, seed: int) -> list[Floats]:
     centre, spread = inputs.mean(axis=0), inputs.std(axis=0) + 1e-3
     network = MLPClassifier(_LAYERS, learning_rate_init=0.003, random_state=seed)
     share, rng = min(_PAIRS / len(truth), 1), np.random.default_rng(seed)
-    for steps in _STEPS:
-        some = truth | (rng.random(len(truth)) < share)
-        network.set_params(batch_size=min(max(some.sum() // steps, 16), some.sum()))
-        with threadpool_limits(1):  # more threads would only wait for each other
+    with threadpool_limits(1):  # more threads would only wait for each other
+        for steps in _STEPS:
+            some = truth | (rng.random(len(truth)) < share)
+            network.set_params(batch_size=min(max(some.sum() // steps, 16), some.sum()))
             network.partial_fit(
                 (inputs[some] - centre) / spread, truth[some], classes=[False, True]
             )

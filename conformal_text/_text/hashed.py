@@ -49,6 +49,7 @@ def _weigh(
     column_of: Ints,
     idf: Floats,
     n_tokens: int,
+    least: np.float32,
     counts: Ints,
     rows: tuple[Floats, Ints, Ints],
 ) -> None:
@@ -63,7 +64,6 @@ def _weigh(
             columns[n] = column
             n += counts[column] == 0
             counts[column] += counts[column] < 255
-        starts[i + 1] = n
         tokens = runs = np.float64(0)
         for k in range(starts[i], n):
             values[k] = idf[columns[k]] * _DAMPED[counts[columns[k]]]
@@ -71,8 +71,12 @@ def _weigh(
             runs += values[k] ** 2 * (columns[k] >= n_tokens)
             counts[columns[k]] = 0
         tokens, runs = 1 / np.sqrt(2 * tokens), 1 / np.sqrt(2 * runs)
+        kept = starts[i]
         for k in range(starts[i], n):
-            values[k] *= tokens if columns[k] < n_tokens else runs
+            values[kept] = values[k] * (tokens if columns[k] < n_tokens else runs)
+            columns[kept] = columns[k]
+            kept += values[kept] >= least
+        starts[i + 1] = kept
 
 
 _DAMPED = (1 + np.log(np.arange(256).clip(1))).astype(np.float32)
@@ -145,13 +149,13 @@ class HashedFeatures:
             self._column_of,
             self.idf,
             n_tokens,
+            np.float32(least),
             np.zeros(len(self.idf), np.uint8),
             (values, columns, starts),
         )
-        kept = np.flatnonzero(values[: starts[-1]] >= least)
+        used = slice(starts[-1])  # copied, so that the spare room is let go
         return sparse.csr_matrix(
-            (values[kept], columns[kept], np.searchsorted(kept, starts)),
-            (len(ends) - 1, len(self.idf)),
+            (values[used], columns[used], starts), (len(ends) - 1, len(self.idf)), copy=True
         )
 
     @cached_property

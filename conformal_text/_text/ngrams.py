@@ -83,15 +83,19 @@ def _hash_codes(codes: Ints, kinds: Ints, out: Ints, n: int) -> int:
 @inner_kernel
 def _hash_runs(codes: Ints, kinds: Ints, shortest: int, out: Ints, n: int) -> int:
     """Append an odd hash for each run of `shortest` to 5 characters with no space inside it."""
-    for start in range(len(codes) - 2):
-        key = _extend(np.uint64(0), codes[start])
-        for i in range(start + 1, min(start + 5, len(codes))):
-            key = _extend(key, codes[i])
-            if i >= start + shortest - 1:
+    before = 0  # the space before a chunk; the text has one at both ends
+    for after in range(1, len(codes)):
+        if kinds[after] != _SPACE:
+            continue
+        for start in range(before, after - shortest + 2):
+            run, key = codes[start : min(start + 5, after + 1)], np.uint64(0)
+            for i in range(shortest - 1):
+                key = _extend(key, run[i])
+            for i in range(shortest - 1, len(run)):
+                key = _extend(key, run[i])
                 out[n] = key | np.uint64(1)
                 n += 1
-            if kinds[i] == _SPACE:
-                break
+        before = after
     return n
 
 # %% ../../nbs/02_text/09_ngrams.ipynb #e01a29a4
