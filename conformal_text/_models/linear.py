@@ -120,6 +120,7 @@ def _choose_c(
             n_folds=3,
             tolerance=_PILOT_TOLERANCE,
             products=products,
+            margins_only=True,
         )
         margins = margins[..., None]
         logits = fit_likelihood(margins, bits, bits, joint=False).logits(margins)

@@ -82,6 +82,7 @@ class _Problem:
     seed: int
     tolerance: float
     most_rounds: int
+    wants_weights: bool  # those of the fit that leaves out the first part
 
     def signs_and_slack(self, labels: Ints) -> tuple[Floats, Floats]:
         present, (positive, negative) = self.bits.take(labels, axis=1), self.costs
@@ -103,6 +104,7 @@ def fit_svms(
     tolerance: float = 0.05,
     most_rounds: int = MOST_ROUNDS,
     products: Floats | None = None,
+    margins_only: bool = False,
     progress: bool | None = False,
 ) -> tuple[Floats, Floats, Floats]:
     """Weights, intercepts and out-of-fold margins of one linear SVM per column of `bits`.
@@ -112,6 +114,7 @@ def fit_svms(
     With `held_out` there is one fit, without those rows, and only they get margins.
     `products` are the rows' dot products plus 1, for the constant, if they have been worked out.
     Without them, it stops after `most_rounds`.
+    `margins_only` saves the fit to all rows, and leaves the weights and intercepts at 0.
     """
     (n, n_labels), positives = bits.shape, bits.sum(axis=0)
     X = _with_constant(sparse.csr_matrix(features, dtype=np.float32))
@@ -120,11 +123,14 @@ def fit_svms(
     positive_cost = C * np.maximum((n - positives) / np.maximum(positives, 1), 1) ** balance
     seed = int(rng.integers(2**31))
     if held_out is None:
-        parts = [np.zeros(n, bool), *folds(np.arange(n) if units is None else units, n_folds, rng)]
+        parts = [] if margins_only else [np.zeros(n, bool)]
+        parts += folds(np.arange(n) if units is None else units, n_folds, rng)
     else:
         parts = [held_out]
-    problem = _Problem(X, bits, first, (positive_cost, C), parts, seed, tolerance, most_rounds)
-    weights, margins = np.empty((X.shape[1], n_labels), np.float32), np.full(bits.shape, np.nan)
+    problem = _Problem(
+        X, bits, first, (positive_cost, C), parts, seed, tolerance, most_rounds, not margins_only
+    )
+    weights, margins = np.zeros((X.shape[1], n_labels), np.float32), np.full(bits.shape, np.nan)
     if products is None:
         _from_features(problem, weights, margins, progress)
     else:
@@ -159,7 +165,7 @@ def _from_features(
             if moved < problem.tolerance:
                 break
         margins[np.ix_(unseen, labels)] = (X[unseen] @ block)[:, : len(labels)]
-        if unseen is problem.parts[0]:
+        if problem.wants_weights and unseen is problem.parts[0]:
             weights[:, labels] = block[:, : len(labels)]
         bar.update()
 
@@ -188,8 +194,9 @@ def _from_products(
             problem.seed,
             problem.tolerance,
         )
-        learned = sparse.csr_matrix(pulls[:, :: len(parts)].T) @ X
-        weights[:, labels] = (guess + learned.T).toarray()
+        if problem.wants_weights:
+            learned = sparse.csr_matrix(pulls[:, :: len(parts)].T) @ X
+            weights[:, labels] = (guess + learned.T).toarray()
         for k, unseen in enumerate(parts):
             margins[np.ix_(unseen, labels)] = found[unseen, k :: len(parts)]
 

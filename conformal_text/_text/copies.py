@@ -207,13 +207,13 @@ _ROWS_AT_ONCE = 5000
 
 def _near_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints]:
     """The rows of two tables of sketches that are near copies."""
-    both = np.vstack([first, second])
+    both = first if second is first else np.vstack([first, second])
     rows, places = np.nonzero(both != _EMPTY)
     phrases, columns = np.unique(both[rows, places], return_inverse=True)
     holds = sparse.csr_matrix(
         (np.ones(len(rows), np.int8), (rows, columns)), (len(both), len(phrases))
     )
-    ours, theirs = holds[: len(first)], holds[len(first) :]
+    ours, theirs = holds[: len(first)], holds[len(both) - len(second) :]
     holders, pairs = _first_entries(theirs.T.tocsr(), _BOILERPLATE), [np.zeros((2, 0), int)]
     for start in range(0, len(first), _ROWS_AT_ONCE):
         met = (ours[start : start + _ROWS_AT_ONCE] @ holders).tocoo()
