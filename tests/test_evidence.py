@@ -78,7 +78,7 @@ class Keywords:
 
 def test_a_users_model_sees_the_descriptions_in_a_project(tmp_path):
     labels = {"timing": "late early", "price": "fare"}
-    project = Project.create(tmp_path, labels, pile=True, model=Keywords())
+    project = Project.create(tmp_path, labels, pile=True, model=Keywords(), random_state=0)
     texts = [f"{word} on route {i}" for i in range(200) for word in ("late", "fare")]
     truth = {text: ["price" if "fare" in text else "timing"] for text in texts}
     project.add(texts, texts)

@@ -78,7 +78,9 @@ def saved(page, id):
 
 @pytest.fixture
 def pile(tmp_path):
-    project = Project.create(tmp_path / "pile", LABELS, pile=True, model=LinearText())
+    project = Project.create(
+        tmp_path / "pile", LABELS, pile=True, model=LinearText(), random_state=0
+    )
     project.add(DOCUMENTS.texts, DOCUMENTS.ids)
     return project
 

@@ -172,7 +172,9 @@ def test_relabelling_reaches_the_table_the_model_and_a_late_sheet(project, tmp_p
 
 
 def test_a_late_label_is_not_denied_by_old_rows(tmp_path, train):
-    project = Project.create(tmp_path, set(LABELS) - {"login"}, model=LinearText(C=1))
+    project = Project.create(
+        tmp_path, set(LABELS) - {"login"}, model=LinearText(C=1), random_state=0
+    )
     project.add(train.texts, labels=[set(row) - {"login"} for row in train.labels])
     project.add_labels(["login"])
     truth = dict(zip(project.table().id, train.labels, strict=True)) | arrivals(project, 1500, 1)

@@ -42,7 +42,7 @@ def news(page, words):
 
 
 def test_a_count_leads_to_its_documents_and_a_correction_comes_back(browser, tmp_path):
-    project = Project.create(tmp_path, LABELS, pile=True, model=LinearText())
+    project = Project.create(tmp_path, LABELS, pile=True, model=LinearText(), random_state=0)
     regions = {"region": ["north", "Süd"] * 200}
     project.add(DOCUMENTS.texts, DOCUMENTS.ids, DOCUMENTS.labels, columns=regions)
     refunds = [id for id in TRUTH if "refund" in TRUTH[id]]
@@ -68,8 +68,8 @@ def test_a_count_leads_to_its_documents_and_a_correction_comes_back(browser, tmp
 def test_whoever_has_browsed_an_answer_is_not_blind_to_it(pile):  # noqa: F811
     pile.set_limits(0.2, 0.8), work_through(pile, TRUTH)
     queue, before = ReviewQueue(pile._work), pile.status().certified_error
-    for number in range(1, 15):
-        screens.found(queue, Filters(source="model"), number, "curious")
+    for number in range(1, 15):  # all of them: an audit also draws answers that were confirmed
+        screens.found(queue, Filters(), number, "curious")
     pile.audit_more(10)
     batch = pile.next(10)
     pile.record(batch.ids[:5], [TRUTH[id] for id in batch.ids[:5]], who="curious")
@@ -173,7 +173,7 @@ def test_two_coders_measure_their_agreement(browser, pile):  # noqa: F811
 
 
 def test_a_file_is_shown_before_it_is_added_and_can_be_erased(browser, tmp_path):
-    project = Project.create(tmp_path / "p", pile=True, model=LinearText())
+    project = Project.create(tmp_path / "p", pile=True, model=LinearText(), random_state=0)
     answers = {"Good?": DOCUMENTS.texts[:60], "Bad?": DOCUMENTS.texts[60:120]}
     with pd.ExcelWriter(tmp_path / "survey.xlsx") as book:
         pd.DataFrame({"text": ["about this file"]}).to_excel(book, sheet_name="notes", index=False)
