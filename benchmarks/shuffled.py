@@ -1,6 +1,6 @@
 """The default model with seed 0 stays fixed. Its calibration and test documents are pooled, and
-split at random into parts of the original sizes: 2,000 times for the test of fit, and otherwise
-200. Each split is calibrated afresh."""
+split at random into parts of the original sizes: 2,000 times for the test of fit and for routing,
+and otherwise 200. Each split is calibrated afresh."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -67,7 +67,7 @@ def _routing(name: str) -> dict[str, float]:
     pool, runs = Pool(name), []
     wrong, doubt = pool.rows.wrong, ruled_doubt(pool.rows, NO_RULES)
     for independent in (True, False):
-        for engine, new in pool.splits(independent):
+        for engine, new in pool.splits(independent, count=2000):
             limit = engine.certified(DocumentPromise(0.02))
             accepted = doubt <= (limit if isinstance(limit, float) else -np.inf)
             errors, n = wrong[new][accepted[new]].sum(), accepted[new].sum()
