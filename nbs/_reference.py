@@ -15,7 +15,7 @@ NBS = Path(__file__).resolve().parent
 # The names in annotations that the first page of the reference explains.
 TYPES = re.compile(
     "Texts|Labels?|Matrix|Keys|Seed|Floats|Ints|Bits|Members|Explanation|Json"
-    "|LabelList|TaxonomySource|Unchecked|Source|Estimator|ColumnNames|ParityCode"
+    "|AnyModel|LabelList|TaxonomySource|Unchecked|Source|Estimator|ColumnNames|ParityCode"
 )
 OPENINGS = "Promised:|Not promised:|Returns|Raises"
 
