@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
+from sklearn.utils.extmath import row_norms
 
 from .._base.kernels import in_threads, kernel
 from .._base.progress import progress_bar
@@ -39,7 +40,10 @@ def _sweep(
     weights: Floats,
     step: Floats,
 ) -> float:
-    """Update each dual once, in `order`; return the largest correction to a margin."""
+    """Update each dual once, in `order`; return the largest correction to a margin.
+
+    The last row of `weights` is for the constant, which `matrix` does not hold.
+    """
     values, columns, starts = matrix
     largest = 0.0
     for i in order:
@@ -51,10 +55,11 @@ def _sweep(
         store(step, 0, margin)
         moved = 0.0
         for j in range(_LANES):
-            gradient = signs[i, j] * step[j] - 1 + dual[i, j] * slack[i, j]
+            gradient = signs[i, j] * (step[j] + weights[-1, j]) - 1 + dual[i, j] * slack[i, j]
             change = max(-dual[i, j], -gradient / (norms[i] + slack[i, j]))
             dual[i, j] += change
             step[j] = change * signs[i, j]
+            weights[-1, j] += step[j]
             moved = max(moved, abs(change) * (norms[i] + slack[i, j]))
         if moved > 0:
             largest, direction = max(largest, moved), load(step, 0, _LANES)
@@ -74,7 +79,7 @@ def _sweep(
 class _Problem:
     """One SVM for each label and each of `parts`, the rows that it leaves out."""
 
-    X: Sparse  # the last feature is the constant
+    X: Sparse
     bits: Bits
     guess: Sparse
     costs: tuple[Floats, float]  # of each label's positives, and of all negatives
@@ -117,9 +122,8 @@ def fit_svms(
     `margins_only` saves the fit to all rows, and leaves the weights and intercepts at 0.
     """
     (n, n_labels), positives = bits.shape, bits.sum(axis=0)
-    X = _with_constant(sparse.csr_matrix(features, dtype=np.float32))
-    first = sparse.csr_matrix((n_labels, X.shape[1]) if guess is None else guess, copy=True)
-    first.resize(n_labels, X.shape[1])
+    X = sparse.csr_matrix(features, dtype=np.float32)
+    first = sparse.csr_matrix((n_labels, X.shape[1]) if guess is None else guess)
     positive_cost = C * np.maximum((n - positives) / np.maximum(positives, 1), 1) ** balance
     seed = int(rng.integers(2**31))
     if held_out is None:
@@ -130,7 +134,8 @@ def fit_svms(
     problem = _Problem(
         X, bits, first, (positive_cost, C), parts, seed, tolerance, most_rounds, not margins_only
     )
-    weights, margins = np.zeros((X.shape[1], n_labels), np.float32), np.full(bits.shape, np.nan)
+    weights = np.zeros((X.shape[1] + 1, n_labels), np.float32)  # the last row is for the constant
+    margins = np.full(bits.shape, np.nan)
     if products is None:
         _from_features(problem, weights, margins, progress)
     else:
@@ -138,18 +143,12 @@ def fit_svms(
     return weights[:-1], weights[-1], margins
 
 
-def _with_constant(rows: Sparse) -> Sparse:
-    (n, width), ends = rows.shape, rows.indptr[1:]
-    values, columns = np.insert(rows.data, ends, 1), np.insert(rows.indices, ends, width)
-    return sparse.csr_matrix((values, columns, rows.indptr + np.arange(n + 1)), (n, width + 1))
-
-
 def _from_features(
     problem: _Problem, weights: Floats, margins: Floats, progress: bool | None
 ) -> None:
     X, ranked = problem.X, np.argsort(-problem.bits.sum(axis=0), kind="stable")
     matrix = X.data, X.indices.astype(np.int32, copy=False), X.indptr.astype(np.int64)
-    norms = np.add.reduceat(X.data**2, X.indptr[:-1])
+    norms = row_norms(X, squared=True) + 1
     blocks = [ranked[j : j + _LANES] for j in range(0, len(ranked), _LANES)]
     tasks = [(labels, part) for labels in blocks for part in problem.parts]
 
@@ -157,14 +156,14 @@ def _from_features(
         labels, unseen = tasks[task.start]
         lanes, shuffle = np.resize(labels, _LANES), np.random.default_rng(problem.seed).permutation
         signs, slack = problem.signs_and_slack(lanes)
-        block, dual = _aligned_zeros(X.shape[1]), np.zeros_like(signs)
-        block[:] = problem.guess[lanes].T.toarray()
+        block, dual = _aligned_zeros(len(weights)), np.zeros_like(signs)
+        block[:-1] = problem.guess[lanes].T.toarray()
         rows, step = np.flatnonzero(~unseen), np.empty(_LANES, np.float32)
         for _ in range(problem.most_rounds):
             moved = _sweep(matrix, norms, shuffle(rows), signs, slack, dual, block, step)
             if moved < problem.tolerance:
                 break
-        margins[np.ix_(unseen, labels)] = (X[unseen] @ block)[:, : len(labels)]
+        margins[np.ix_(unseen, labels)] = (X[unseen] @ block[:-1] + block[-1])[:, : len(labels)]
         if problem.wants_weights and unseen is problem.parts[0]:
             weights[:, labels] = block[:, : len(labels)]
         bar.update()
@@ -195,8 +194,9 @@ def _from_products(
             problem.tolerance,
         )
         if problem.wants_weights:
-            learned = sparse.csr_matrix(pulls[:, :: len(parts)].T) @ X
-            weights[:, labels] = (guess + learned.T).toarray()
+            final = pulls[:, :: len(parts)]
+            weights[:-1, labels] = (guess + (sparse.csr_matrix(final.T) @ X).T).toarray()
+            weights[-1, labels] = final.sum(axis=0)
         for k, unseen in enumerate(parts):
             margins[np.ix_(unseen, labels)] = found[unseen, k :: len(parts)]
 
