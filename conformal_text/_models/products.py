@@ -51,8 +51,10 @@ _BINARY_DIGITS = 5
 
 def coarse(matrix: Sparse) -> Sparse:
     """Round the entries in place, by at most 3%. So few values are left that each fits a byte."""
-    fraction, exponent = np.frexp(matrix.data)
-    matrix.data = np.ldexp(np.round(fraction * 2**_BINARY_DIGITS), exponent - _BINARY_DIGITS)
+    dropped = np.finfo(matrix.dtype).nmant + 1 - _BINARY_DIGITS
+    large = matrix.data * (2**dropped + 1)
+    matrix.data -= large  # Veltkamp's split: a number of that size has no room for the last digits
+    matrix.data += large
     return matrix
 
 
