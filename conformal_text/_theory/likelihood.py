@@ -12,7 +12,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 
 from .._base.kernels import brief_kernel, in_threads, inner_kernel
 from .._base.types import Bits, Floats, Ints
@@ -261,6 +260,9 @@ def fit_likelihood(
 
     With `joint=False` the size and count terms are left out, which is Platt scaling.
     """
+    from scipy.optimize import minimize
+    from threadpoolctl import threadpool_limits
+
     objective = _Objective(margins, labels, all_labels, joint)
     deviations, shared, *_ = objective.cuts
     # L-BFGS converges faster when all parameters have about the same curvature.
@@ -281,14 +283,9 @@ def fit_likelihood(
 
     bounds = np.column_stack([low / scale, high / scale])
     options = {"maxiter": 200, "ftol": _SETTLED, "maxcor": 30}
-    found = scipy.optimize.minimize(
-        scaled,
-        objective.start() / scale,
-        jac=True,
-        method="L-BFGS-B",
-        bounds=bounds,
-        options=options,
-    )
+    start = objective.start() / scale
+    with threadpool_limits(1, "blas"):  # its other threads would spin on the cores that we need
+        found = minimize(scaled, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
     coefficients, size, strength = objective.unpack(found.x * scale)
     slopes = coefficients[:-1].T / objective.spread
     intercepts = coefficients[-1] - (slopes * objective.centre).sum(axis=1)
