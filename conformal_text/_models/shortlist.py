@@ -199,7 +199,7 @@ class Shortlister:
 
 _BATCH = 100_000, 200  # characters, and those added for each text: 500 texts at most
 _LAYERS = 32, 8  # of each of the two networks
-_PAIRS = 60_000  # in an epoch: all the right ones, and a fresh sample of the wrong
+_PAIRS = 120_000  # in an epoch: all the right ones, and a fresh sample of the wrong
 _STEPS = [250] * 12 + [120, 60, 30, 15, 15]  # in each epoch; larger batches let it settle
 
 
