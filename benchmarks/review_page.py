@@ -29,18 +29,18 @@ from conformal_text._project.review_queue import ReviewQueue
 NAME = "NLU++ banking"
 
 
-def _typed(desk: ReviewQueue, name: str) -> int:
+def _typed(queue: ReviewQueue, name: str) -> int:
     """Letters, arrow keys and Enter."""
-    found = ([x["name"] for x in desk.search(name[:n], 8)] for n in range(1, len(name) + 1))
+    found = ([x["name"] for x in queue.search(name[:n], 8)] for n in range(1, len(name) + 1))
     return 1 + min(n + names.index(name) for n, names in enumerate(found, 1) if name in names)
 
 
-def _keys(desk: ReviewQueue, id: str, true: list[str]) -> int:
-    choices = card_of(desk.store, desk.store.documents.find(id), "")["choices"]
+def _keys(queue: ReviewQueue, id: str, true: list[str]) -> int:
+    choices = card_of(queue.store, queue.store.documents.find(id), "")["choices"]
     ticked = {label["name"] for label in choices if label["ticked"]}
     shown = [label["name"] for label in choices][:9]
     changes = ticked ^ set(true) if true else ()
-    return 1 + sum(1 if name in shown else _typed(desk, name) for name in changes)
+    return 1 + sum(1 if name in shown else _typed(queue, name) for name in changes)
 
 
 def keys(model: Any, pile: bool) -> dict[str, float]:
@@ -50,10 +50,10 @@ def keys(model: Any, pile: bool) -> dict[str, float]:
         if not pile:
             project.add(corpus(NAME)[0].texts, labels=corpus(NAME)[0].labels)
         project.add(documents.texts, range(len(documents)))
-        desk = ReviewQueue(project._work)
+        queue = ReviewQueue(project._work)
         while batch := project.next(20):
             verdicts = [documents.labels[int(id)] for id in batch.ids]
-            counts += [_keys(desk, *pair) for pair in zip(batch.ids, verdicts, strict=True)]
+            counts += [_keys(queue, *pair) for pair in zip(batch.ids, verdicts, strict=True)]
             project.record(batch.ids, verdicts)
     return {"median": np.median(counts), "mean": np.mean(counts), "cards": len(counts)}
 
@@ -79,7 +79,7 @@ def _scripted(port: int, seat: int, truth: list[list[int]]) -> list[tuple[float,
         seen = {name: turn["card"][name] for name in ("id", "shown", "replaces", "codebook")}
         given = seen | {"labels": truth[int(id)], "note": "", "settles": False}
         turn = ask("verdict", given=given, wants_next=True)
-        waits.append((time.perf_counter() - start, turn["learning"]))
+        waits.append((time.perf_counter() - start, bool(turn["learning"])))
     return waits
 
 
