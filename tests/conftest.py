@@ -5,6 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
@@ -34,6 +35,12 @@ def write_csv(path, documents, labelled=True):
     with open(path, "w", newline="", encoding="utf-8") as file:
         rows = zip(documents.ids, documents.texts, map(";".join, documents.labels), strict=True)
         csv.writer(file).writerows(row[: 2 + labelled] for row in [("id", "text", "labels"), *rows])
+
+
+@pytest.fixture(autouse=True)
+def _seeded():
+    """Whatever is made with no `random_state` draws its seed from NumPy's global generator."""
+    np.random.seed(0)
 
 
 @pytest.fixture(scope="session")
