@@ -43,8 +43,8 @@ def _keys(queue: ReviewQueue, id: str, true: list[str]) -> int:
     return 1 + sum(1 if name in shown else _typed(queue, name) for name in changes)
 
 
-def keys(model: Any, pile: bool) -> dict[str, float]:
-    documents, counts = pool(NAME) if pile else corpus(NAME)[1], []
+def keys(model: Any, pile: bool) -> dict[str, dict[str, float]]:
+    documents, counts, is_blind = pool(NAME) if pile else corpus(NAME)[1], [], []
     with tempfile.TemporaryDirectory() as folder:
         project = Project.create(folder, descriptions(NAME), pile=pile, model=model, random_state=0)
         if not pile:
@@ -54,8 +54,14 @@ def keys(model: Any, pile: bool) -> dict[str, float]:
         while batch := project.next(20):
             verdicts = [documents.labels[int(id)] for id in batch.ids]
             counts += [_keys(queue, *pair) for pair in zip(batch.ids, verdicts, strict=True)]
+            is_blind += [queue.store.documents.find(id).is_blind for id in batch.ids]
             project.record(batch.ids, verdicts)
-    return {"median": np.median(counts), "mean": np.mean(counts), "cards": len(counts)}
+    every, blind = np.array(counts), np.array(is_blind)
+    kinds = {"all": every, "with a guess": every[~blind], "blind": every[blind]}
+    return {
+        kind: {"median": np.median(own), "mean": own.mean(), "cards": len(own)}
+        for kind, own in kinds.items()
+    }
 
 
 def _scripted(port: int, seat: int, truth: list[list[int]]) -> list[tuple[float, bool]]:
