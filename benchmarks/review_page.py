@@ -24,6 +24,7 @@ from benchmarks.measuring import seconds
 from benchmarks.serving import TOKEN, Client, served
 from conformal_text import LinearText, Project, generate_documents
 from conformal_text._project.cards import card_of
+from conformal_text._project.records import Document
 from conformal_text._project.review_queue import ReviewQueue
 
 NAME = "NLU++ banking"
@@ -35,8 +36,8 @@ def _typed(queue: ReviewQueue, name: str) -> int:
     return 1 + min(n + names.index(name) for n, names in enumerate(found, 1) if name in names)
 
 
-def _keys(queue: ReviewQueue, id: str, true: list[str]) -> int:
-    choices = card_of(queue.store, queue.store.documents.find(id), "")["choices"]
+def _keys(queue: ReviewQueue, document: Document, true: list[str]) -> int:
+    choices = card_of(queue.store, document, "")["choices"]
     ticked = {label["name"] for label in choices if label["ticked"]}
     shown = [label["name"] for label in choices][:9]
     changes = ticked ^ set(true) if true else ()
@@ -44,7 +45,8 @@ def _keys(queue: ReviewQueue, id: str, true: list[str]) -> int:
 
 
 def keys(model: Any, pile: bool) -> dict[str, dict[str, float]]:
-    documents, counts, is_blind = pool(NAME) if pile else corpus(NAME)[1], [], []
+    documents = pool(NAME) if pile else corpus(NAME)[1]
+    counts, is_blind = [], []
     with tempfile.TemporaryDirectory() as folder:
         project = Project.create(folder, descriptions(NAME), pile=pile, model=model, random_state=0)
         if not pile:
@@ -53,8 +55,10 @@ def keys(model: Any, pile: bool) -> dict[str, dict[str, float]]:
         queue = ReviewQueue(project._work)
         while batch := project.next(20):
             verdicts = [documents.labels[int(id)] for id in batch.ids]
-            counts += [_keys(queue, *pair) for pair in zip(batch.ids, verdicts, strict=True)]
-            is_blind += [queue.store.documents.find(id).is_blind for id in batch.ids]
+            for id, true in zip(batch.ids, verdicts, strict=True):
+                document = queue.store.documents.find(id)
+                counts.append(_keys(queue, document, true))
+                is_blind.append(document.is_blind)
             project.record(batch.ids, verdicts)
     every, blind = np.array(counts), np.array(is_blind)
     kinds = {"all": every, "with a guess": every[~blind], "blind": every[blind]}
