@@ -218,7 +218,19 @@ def test_a_random_walk_stores_only_what_was_on_the_screen(browser, served, verdi
         store.verdicts.last(),
         ["1", "2", "3", "0", "Enter", "Enter", "Enter", "Escape", "Alt+s", "Alt+u"],
     )
-    for _ in range(220):
+
+    def stored_so_far():
+        return [
+            [one.id, sorted(store.book.names(kept.labels)), kept.note, kept.who]
+            for one in store.documents.having()
+            for kept in store.verdicts.of(one.number)
+            if kept.number > first and kept.labels is not None
+        ]
+
+    for step in range(1000):
+        # A busy page ignores keys, so on a slow machine it takes more steps to store enough.
+        if step >= 220 and len(stored_so_far()) > 8:
+            break
         tab, luck = rng.choice(tabs), rng.random()
         if luck < 0.7:
             tab.keyboard.press(rng.choice(keys))
@@ -237,12 +249,7 @@ def test_a_random_walk_stores_only_what_was_on_the_screen(browser, served, verdi
     let_go()
     tabs[0].wait_for_function("() => !Object.keys(localStorage).some(k => k.includes(' unsent '))")
     context.close()
-    stored = [
-        [one.id, sorted(store.book.names(kept.labels)), kept.note, kept.who]
-        for one in store.documents.having()
-        for kept in store.verdicts.of(one.number)
-        if kept.number > first and kept.labels is not None
-    ]
+    stored = stored_so_far()
     assert len(stored) > 8 and [row for row in stored if row not in screens] == []
     assert {(id, *labels) for id, labels, _, _ in screens} == {
         (id, *labels) for id, labels, _, _ in stored
