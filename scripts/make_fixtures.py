@@ -166,6 +166,18 @@ def stored_project(folder: Path, pile: bool) -> None:
     (folder / ".lock").unlink()
 
 
+def add_questions(project: ct.Project, found: ct.Documents) -> dict[str, list[str]]:
+    """A survey of two questions, with blank answers and a common one. Returns the true labels."""
+    answers = {"Good?": found.texts[:250], "Bad?": found.texts[250:]}
+    survey = pd.DataFrame({"id": range(250), "region": ["north", "south"] * 125, **answers})
+    survey.loc[::10, "Good?"] = survey.loc[::4, "Bad?"] = ""
+    survey.loc[1::10, "Good?"] = "Nothing"
+    survey.to_csv("survey.csv", index=False)
+    project.add_file("survey.csv", questions=list(answers))
+    by_text, table = dict(zip(found.texts, found.labels, strict=True)), project.table()
+    return {id: by_text.get(text, []) for id, text in zip(table.id, table.text, strict=True)}
+
+
 def worked_project(folder: Path, stage: str) -> None:
     """One that was worked on from no labels, with its table and status at that stage."""
     found = ct.generate_documents(500)
@@ -174,7 +186,10 @@ def worked_project(folder: Path, stage: str) -> None:
     model, levels = ct.LinearText(max_features=200), {"max_error": 0.1, "min_recall": 0.9}
     labels, is_pile = sorted(set().union(*found.labels)), stage != "worked_stream"
     project = ct.Project.create(folder, labels, pile=is_pile, model=model, random_state=0, **levels)
-    project.add(found.texts, ids)
+    if stage == "questions":
+        truth = add_questions(project, found)
+    else:
+        project.add(found.texts, ids)
     while batch := project.next(20):
         if stage == "sheet_out" and any(batch.suggestions):
             project.sheet(folder / "sheet.csv", 20)
@@ -185,7 +200,11 @@ def worked_project(folder: Path, stage: str) -> None:
         project.record(batch.ids, [truth[id] for id in batch.ids], who="first")
         if stage == "mid_audit" and any(batch.audits):
             break
+        if stage == "split" and project.status().n_reviewed >= 100:
+            project.split("billing", ["billing", "fees"]), project.next(5)
+            break
     project.export(folder / "table.jsonl")
+    project.export(folder / "wide.jsonl", wide=True)
     (folder / "status.json").write_text(json.dumps(vars(project.status())) + "\n")
     (folder / ".lock").unlink()
 
@@ -200,11 +219,12 @@ if __name__ == "__main__":
             if not (target / f"{name}.ctm").exists():
                 model.save(target / f"{name}.ctm")
                 (target / f"{name}.json").write_text(json.dumps(answers(model)) + "\n")
-    os.chdir(MODELS)
-    os.environ["USER"] = "maker"
-    for kind in ("stream", "pile"):
-        if not (folder := MODELS.parent / f"projects/v{database.VERSION}/{kind}").exists():
-            stored_project(folder, pile=kind == "pile")
-    for stage in ("certified", "mid_audit", "sheet_out", "worked_stream"):
-        if not (folder := MODELS.parent / f"projects/v{database.VERSION}/{stage}").exists():
-            worked_project(folder, stage)
+        os.environ["USER"] = "maker"
+        projects = MODELS.parent / f"projects/v{database.VERSION}-{ct.__version__}"
+        for kind in ("stream", "pile"):
+            if not (folder := projects / kind).exists():
+                stored_project(folder, pile=kind == "pile")
+        for stage in ("certified", "mid_audit", "sheet_out", "worked_stream", "questions", "split"):
+            if not (folder := projects / stage).exists():
+                worked_project(folder, stage)
+        os.chdir(MODELS)

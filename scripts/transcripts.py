@@ -45,6 +45,30 @@ def pile() -> Iterator[object]:
     yield project.certificate()
 
 
+def changing_pile() -> Iterator[object]:
+    """Labels come late and are split, some texts repeat, and the user stops early."""
+    early = [name for name in LABELS if name != "refund"]
+    project = ct.Project.create("changing", early, pile=True, model=ct.LinearText(), random_state=1)
+    project.add(NEW.texts[:800], list(TRUTH)[:800])
+    project.add(NEW.texts[:60], [f"n{i} again" for i in range(60)])
+
+    def truth(id: str) -> list[str]:
+        return [name for name in TRUTH[id.split()[0]] if name in project.labels]
+
+    for _ in range(4):
+        batch = project.next(30)
+        project.record(batch.ids, map(truth, batch.ids))
+    project.add_labels(["refund"]), project.split("billing", ["billing", "fees"])
+    for _ in range(3):
+        yield (batch := project.next(30)).to_frame().to_csv()
+        project.record(batch.ids, map(truth, batch.ids))
+    yield project.forecast().to_csv()
+    project.finish(80)
+    yield from worked(project, truth)
+    project.audit_more(50)
+    yield from worked(project, truth)
+
+
 def stream() -> Iterator[object]:
     project = ct.Project.create("stream", LABELS, model=ct.LinearText(), random_state=0)
     project.add(OLD.texts, labels=OLD.labels)
@@ -85,7 +109,7 @@ if __name__ == "__main__":
     target.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as room:
         os.chdir(room)
-        for steps in (pile, stream, loose_commands):
+        for steps in (pile, changing_pile, stream, loose_commands):
             text = "\n".join(map(str, steps()))
             (target / f"{steps.__name__}.txt").write_text(re.sub(r"\d{4}-\d\d-\d\d", "DATE", text))
         os.chdir(target)
