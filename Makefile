@@ -6,7 +6,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # Tests run one per core, so each keeps torch and BLAS to one thread.
 SIDE_BY_SIDE := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 
-.PHONY: demo test lint docs check-site check-page check-package lower-bounds bench pages
+.PHONY: demo test lint docs check-site check-page check-package check-windows lower-bounds bench pages
 
 demo: .venv/runtime
 	@$(BIN)/python -m scripts.get_reuters
@@ -38,6 +38,9 @@ check-page:
 
 check-package:
 	$(PYTHON) -m scripts.check_package
+
+check-windows: .venv/dev
+	$(BIN)/python -m scripts.check_windows
 
 lower-bounds: .venv/runtime
 	$(SIDE_BY_SIDE) $(BIN)/python -m scripts.lower_bounds

@@ -87,10 +87,15 @@ website:
           - { section: The engine, contents: "06_engine/*.ipynb" }
           - { section: Files, contents: "07_tables/*.ipynb" }
           - { section: The estimators, contents: "08_estimators/*.ipynb" }
-          - { section: Review sheets, contents: "09_review/*.ipynb" }
-          - { section: Projects, contents: "10_project/*.ipynb" }
-          - { section: The servers, contents: "11_web/*.ipynb" }
-          - { section: Commands, contents: "12_cli/*.ipynb" }
+          - { section: Review sheets, contents: "09_sheets/*.ipynb" }
+          - { section: "Projects: the store", contents: "10_store/*.ipynb" }
+          - { section: "Projects: coding", contents: "11_coding/*.ipynb" }
+          - { section: "Projects: a pile", contents: "12_pile/*.ipynb" }
+          - { section: "Projects: a stream", contents: "13_stream/*.ipynb" }
+          - { section: "Projects: results", contents: "14_results/*.ipynb" }
+          - { section: "Projects: the one door", contents: "15_project/*.ipynb" }
+          - { section: The servers, contents: "16_web/*.ipynb" }
+          - { section: Commands, contents: "17_cli/*.ipynb" }
       - { section: Results, contents: "results/*.ipynb" }
       - { section: Reference, contents: "reference/*.ipynb" }
       - { section: API, contents: "api/*.ipynb" }

@@ -21,6 +21,8 @@ SECTIONS = [
     "piles",
     "default_model",
     "certificates",
+    "slips",
+    "planner",
     "counts",
     "coders",
     "first_reading",

@@ -16,8 +16,8 @@ from benchmarks.corpora import pile, survey
 from benchmarks.fitted import means
 from benchmarks.working import judged, new_pile, one_pile, work_through
 from conformal_text import Documents, LinearText, Project
-from conformal_text._project.agreement import agreement_between
-from conformal_text._review.sheet import VERDICT
+from conformal_text._results.agreement import agreement_between
+from conformal_text._sheets.sheet import VERDICT
 
 SEEDS = range(10)
 

@@ -88,6 +88,7 @@ def taxonomy_path(column: str) -> Path:
 SURVEYS = {
     "ANES attacks": "anes/attacks.csv",
     "ANES problem": "anes/problem.csv",
+    "concerns": "concerns/answers.csv",
     "moral comments": "moral-comments.csv",
     "app reviews": "app-reviews.csv",
 }
@@ -100,7 +101,7 @@ def survey(name: str) -> pd.DataFrame:
     table = pd.read_csv(path, dtype=str, keep_default_na=False)
     for column in {"labels", "first_coder", "second_coder"} & set(table):
         table[column] = [list(filter(None, cell.split(";"))) for cell in table[column]]
-    return table
+    return table[table.text.str.strip() != ""] if name == "concerns" else table
 
 
 def pile(name: str) -> tuple[Documents, dict[str, str]]:
@@ -109,4 +110,7 @@ def pile(name: str) -> tuple[Documents, dict[str, str]]:
         return pool(name) if name == "NLU++ banking" else corpus(name)[1], descriptions(name)
     table = survey(name)
     labels = dict.fromkeys(sorted(set().union(*table.labels)), "")
+    if name == "concerns":
+        codebook = pd.read_csv(_folder("concerns") / "codebook.csv")
+        labels = dict(zip(codebook.label, codebook.description, strict=True))
     return Documents(table.text.tolist(), table.labels.tolist()), labels

@@ -16,8 +16,9 @@ from ppi_py import ppi_mean_ci
 from benchmarks.corpora import pile
 from benchmarks.working import new_pile, work_through
 from conformal_text import LinearText, Project
-from conformal_text._project import counting
-from conformal_text._project.records import Channel, State, Verdict
+from conformal_text._results import counting
+from conformal_text._store.records import Channel, Verdict
+from conformal_text._store.states import State
 
 LIMITS = {
     "ANES problem": 0.05,
@@ -31,7 +32,7 @@ LIMITS = {
 def redrawn(
     project: Project, truth: dict[str, Any], n_draws: int, with_peer: bool
 ) -> dict[str, Any]:
-    store, samplings = project._work.store, project._work.mode.samplings()
+    store, samplings = project._store, project._mode.samplings()
     book, ((round, sampling),) = store.book, samplings.items()
     documents, labels = store.documents.having(), list(book.entries)
     frozen = [one for one in documents if one.decision and one.decision.round == round]

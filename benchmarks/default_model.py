@@ -21,7 +21,7 @@ from benchmarks.fitted import means
 from benchmarks.measuring import race
 from benchmarks.working import one_pile
 from conformal_text import Documents, LinearText
-from conformal_text._project.model_choice import SMALL_ENGLISH, encoder_for
+from conformal_text._coding.model_choice import SMALL_ENGLISH, encoder_for
 
 _FIRST_ROUNDS = """
 import json, tempfile, conformal_text as ct

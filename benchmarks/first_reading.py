@@ -16,7 +16,7 @@ from benchmarks.corpora import pile, survey
 from benchmarks.fitted import means
 from benchmarks.working import one_pile
 from conformal_text import Documents, LinearText
-from conformal_text._project.topics import topics_in
+from conformal_text._coding.topics import topics_in
 
 
 def with_answers_of(kind: str, seed: int) -> dict[str, Any]:

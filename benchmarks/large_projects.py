@@ -10,19 +10,18 @@ from benchmarks.measuring import alone, seconds
 
 
 def _step(folder: str, step: str) -> dict[str, float]:
-    from conformal_text._project.adding import AddOptions
-    from conformal_text._project.workflow import Workflow
-    from conformal_text._tables.reading import Reader
+    from conformal_text import Project
+    from conformal_text._stream.validity import usable_round
 
-    work = Workflow(f"{folder}/project")
+    project = Project(f"{folder}/project")
     if step == "next":
-        model = work.mode._model(work.mode._usable())
+        model = project._mode.models.of(usable_round(project._store))
         model.predict(["a first text, which loads the compiled kernels"])
     steps = {
-        "add": lambda: work.add_file(f"{folder}/in.csv", Reader(), False, AddOptions()),
-        "status": work.status,
-        "next": lambda: work.next(20),
-        "export": lambda: work.export(f"{folder}/out.csv", None),
+        "add": lambda: project.add_file(f"{folder}/in.csv"),
+        "status": project.status,
+        "next": lambda: project.next(20),
+        "export": lambda: project.export(f"{folder}/out.csv"),
     }
     return {"seconds": seconds(steps[step])}
 
@@ -34,7 +33,7 @@ def _stream(n: int) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
         labels = sorted(set().union(*train.labels))
         project = Project.create(f"{folder}/project", labels, model=LinearText(), random_state=0)
-        project.add(train.texts, labels=train.labels)
+        project.add(train.texts, labels=train.labels, sample=True)
         project.next(1)
         with open(f"{folder}/in.csv", "w", newline="") as file:
             csv.writer(file).writerow(["id", "text"])

@@ -18,7 +18,7 @@ from benchmarks.corpora import catalogue
 from benchmarks.fitted import asked, label_figures
 from conformal_text import load
 from conformal_text._cli.cli import commands
-from conformal_text._review.sheet import VERDICT
+from conformal_text._sheets.sheet import VERDICT
 
 QUESTION = "--label-error 0.1 --min-recall 0.8 --audit 0.25"
 

@@ -23,9 +23,9 @@ from benchmarks.corpora import corpus, descriptions, pool, taxonomy_path
 from benchmarks.measuring import seconds
 from benchmarks.serving import TOKEN, Client, served
 from conformal_text import LinearText, Project, generate_documents
-from conformal_text._project.cards import card_of
-from conformal_text._project.records import Document
-from conformal_text._project.review_queue import ReviewQueue
+from conformal_text._store.records import Document
+from conformal_text._web.cards import card_of
+from conformal_text._web.review_queue import ReviewQueue
 
 NAME = "NLU++ banking"
 
@@ -50,9 +50,9 @@ def keys(model: Any, pile: bool) -> dict[str, dict[str, float]]:
     with tempfile.TemporaryDirectory() as folder:
         project = Project.create(folder, descriptions(NAME), pile=pile, model=model, random_state=0)
         if not pile:
-            project.add(corpus(NAME)[0].texts, labels=corpus(NAME)[0].labels)
+            project.add(corpus(NAME)[0].texts, labels=corpus(NAME)[0].labels, sample=True)
         project.add(documents.texts, range(len(documents)))
-        queue = ReviewQueue(project._work)
+        queue = ReviewQueue(project.folder)
         while batch := project.next(20):
             verdicts = [documents.labels[int(id)] for id in batch.ids]
             for id, true in zip(batch.ids, verdicts, strict=True):
@@ -105,7 +105,7 @@ def _waits() -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         project = Project.create(folder, descriptions(NAME), pile=True, model=LinearText())
         project.add(pool(NAME).texts, range(len(pool(NAME))))
-        numbers = project._work.store.book.numbers
+        numbers = project._store.book.numbers
         truth = [[numbers[name] for name in row] for row in pool(NAME).labels]
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         with served(folder, server="review") as (_, port), ThreadPoolExecutor(7) as others:
@@ -130,7 +130,7 @@ def _search() -> dict[str, float]:
     rng, times = np.random.default_rng(0), []
     with tempfile.TemporaryDirectory() as folder:
         project = Project.create(folder, taxonomy_path("subjects"), model=LinearText())
-        names = [entry.description for entry in project._work.store.book.entries.values()]
+        names = [entry.description for entry in project._store.book.entries.values()]
         with served(folder, server="review") as (_, port):
             client = Client.of_review(port)
             for k, row in enumerate(rng.integers(len(names), size=500)):

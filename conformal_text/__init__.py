@@ -1,4 +1,4 @@
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 import importlib
 from typing import TYPE_CHECKING
@@ -8,11 +8,12 @@ __doc__ = "Multi-label text classification with honest error guarantees."
 # Names are imported on first use, so that importing the package loads neither torch nor numba.
 _HOMES = {
     "Advised": "_models.advised",
-    "Agreement": "_project.agreement",
-    "Asked": "_project.asking",
+    "Agreement": "_results.agreement",
+    "Asked": "_coding.asking",
     "Assessment": "_estimators.assessment",
     "ConformalTextClassifier": "_estimators.classifier",
     "ConformalWarning": "_base.checks",
+    "Cost": "_coding.mode",
     "DescribedText": "_models.described",
     "Documents": "_text.documents",
     "DriftReport": "_guarantees.drift",
@@ -31,8 +32,8 @@ _HOMES = {
     "PowerMeasure": "_measures.measures",
     "PredictionSets": "_guarantees.sets",
     "Project": "_project.project",
-    "ProjectStatus": "_project.status",
-    "ReviewBatch": "_project.project",
+    "ProjectStatus": "_coding.status",
+    "ReviewBatch": "_project.batches",
     "Routing": "_guarantees.routing",
     "TextCNN": "_models.cnn",
     "TransformerText": "_models.transformer",
@@ -42,13 +43,16 @@ _HOMES = {
     "generate_documents": "_text.documents",
     "load": "_estimators.predictor",
     "load_reuters": "_text.reuters",
-    "read_documents": "_review.labelled_files",
+    "read_documents": "_sheets.labelled_files",
     "with_answers": "_text.label_cells",
 }
 __all__ = list(_HOMES)
 
 if TYPE_CHECKING:
     from ._base.checks import ConformalWarning as ConformalWarning
+    from ._coding.asking import Asked as Asked
+    from ._coding.mode import Cost as Cost
+    from ._coding.status import ProjectStatus as ProjectStatus
     from ._estimators.assessing import assess as assess
     from ._estimators.assessment import Assessment as Assessment
     from ._estimators.classifier import ConformalTextClassifier as ConformalTextClassifier
@@ -74,12 +78,10 @@ if TYPE_CHECKING:
     from ._models.ensemble import Ensemble as Ensemble
     from ._models.linear import LinearText as LinearText
     from ._models.transformer import TransformerText as TransformerText
-    from ._project.agreement import Agreement as Agreement
-    from ._project.asking import Asked as Asked
+    from ._project.batches import ReviewBatch as ReviewBatch
     from ._project.project import Project as Project
-    from ._project.project import ReviewBatch as ReviewBatch
-    from ._project.status import ProjectStatus as ProjectStatus
-    from ._review.labelled_files import read_documents as read_documents
+    from ._results.agreement import Agreement as Agreement
+    from ._sheets.labelled_files import read_documents as read_documents
     from ._text.documents import Documents as Documents
     from ._text.documents import FileLayout as FileLayout
     from ._text.documents import generate_documents as generate_documents

@@ -41,9 +41,8 @@ def method(name: str) -> Markdown:
 
 
 def small_project(pile: bool, batches: int = 100) -> Any:
-    """The workflow of a project of generated tickets, after so many batches of 20 verdicts."""
+    """A project of 500 generated tickets, after so many batches of 20 verdicts."""
     from conformal_text import LinearText, Project, generate_documents
-    from conformal_text._project.workflow import Workflow
 
     room, tickets = tempfile.TemporaryDirectory(), generate_documents(500)
     atexit.register(room.cleanup)
@@ -54,7 +53,19 @@ def small_project(pile: bool, batches: int = 100) -> Any:
     while batches and (batch := project.next(20)):
         project.record(batch.ids, [truth[id] for id in batch.ids])
         batches -= 1
-    return Workflow(room.name)
+    return project
+
+
+def small_mode(pile: bool, batches: int = 100) -> Any:
+    """The pile or the stream of a `small_project`."""
+    from conformal_text._project.opening import open_mode
+
+    return open_mode(small_project(pile, batches).folder)
+
+
+def small_store(pile: bool, batches: int = 100) -> Any:
+    """The store of a `small_project`."""
+    return small_mode(pile, batches).store
 
 
 def _check_current(line: str, fresh: str) -> None:

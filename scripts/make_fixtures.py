@@ -22,8 +22,8 @@ from sklearn.svm import LinearSVC
 
 import conformal_text as ct
 from conformal_text._engine.saving import VERSION
-from conformal_text._project import database
-from conformal_text._review.sheet import VERDICT
+from conformal_text._sheets.sheet import VERDICT
+from conformal_text._store import schema
 from scripts.own_model import OwnWords
 
 MODELS = Path(__file__).resolve().parent.parent / "tests/models"
@@ -152,7 +152,8 @@ def stored_project(folder: Path, pile: bool) -> None:
     labels["parent"] = ["money" if x in ("billing", "refund") else "" for x in labels["label"]]
     model, levels = ct.LinearText(max_features=200), {"max_error": 0.2, "min_recall": 0.8}
     project = ct.Project.create(folder, labels, pile=pile, model=model, random_state=0, **levels)
-    project.add(found.texts[:160], found.ids[:160], found.labels[:160], columns={"team": "a" * 160})
+    first = found[:160]
+    project.add(first.texts, first.ids, first.labels, columns={"team": "a" * 160}, sample=True)
     project.add(found.texts[160:], found.ids[160:])
     batch = project.next(4)
     project.record(batch.ids, [truth[id] for id in batch.ids], who="first")
@@ -220,7 +221,7 @@ if __name__ == "__main__":
                 model.save(target / f"{name}.ctm")
                 (target / f"{name}.json").write_text(json.dumps(answers(model)) + "\n")
         os.environ["USER"] = "maker"
-        projects = MODELS.parent / f"projects/v{database.VERSION}-{ct.__version__}"
+        projects = MODELS.parent / f"projects/v{schema.VERSION}-{ct.__version__}"
         for kind in ("stream", "pile"):
             if not (folder := projects / kind).exists():
                 stored_project(folder, pile=kind == "pile")

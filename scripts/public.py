@@ -1,10 +1,11 @@
 """Which members of the public classes are public themselves."""
 
-# The package's own layers call these on models, measures and layouts. They may change at any time.
+# The package's own layers call these on models, measures, layouts and projects. They may change.
 HOOKS = {
     *("learn", "outputs", "learn_bits", "bit_margins", "label_margins"),
     *("searcher", "check_feasible", "n_columns", "marginals"),
     *("columns_in_words", "rows_in_words"),
+    *("protect", "work_ahead", "preview", "words_behind", "suspected_slips", "audit_chart"),
 }
 
 FROM_SCIKIT_LEARN = {"get_params", "set_params"}  # whose own pages describe them

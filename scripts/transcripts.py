@@ -17,7 +17,7 @@ from click.testing import CliRunner
 
 import conformal_text as ct
 from conformal_text._cli.cli import commands
-from conformal_text._review.sheet import VERDICT
+from conformal_text._sheets.sheet import VERDICT
 
 OLD, NEW = ct.generate_documents(700), ct.generate_documents(1500, random_state=1)
 TRUTH = {f"n{i}": labels for i, labels in enumerate(NEW.labels)}
@@ -71,7 +71,7 @@ def changing_pile() -> Iterator[object]:
 
 def stream() -> Iterator[object]:
     project = ct.Project.create("stream", LABELS, model=ct.LinearText(), random_state=0)
-    project.add(OLD.texts, labels=OLD.labels)
+    project.add(OLD.texts, labels=OLD.labels, sample=True)
     project.add(NEW.texts[:500], list(TRUTH)[:500])
     yield from worked(project, TRUTH.get)
     project.add(NEW.texts, list(TRUTH))

@@ -20,7 +20,7 @@ from benchmarks import corpora
 from benchmarks.first_reading import with_answers_of
 from benchmarks.working import finished, judged, new_pile, one_pile, work_through
 from conformal_text import LinearText, Project, generate_documents
-from conformal_text._project import topics
+from conformal_text._coding import topics
 
 pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
 DOCUMENTS = generate_documents(700, random_state=5)
@@ -43,7 +43,7 @@ def started(folder, n=60, **options):
 
 
 def stored(project, id):
-    store = project._work.store
+    store = project._store
     (labels,) = store.answers.of(store.documents.find(id).key, 1)
     return None if labels is None else store.book.names(labels)
 
@@ -125,14 +125,18 @@ def test_a_server_that_refuses_a_field_is_asked_without_it(tmp_path, refused):
     ] == list(LABELS)
 
 
-@pytest.mark.parametrize(("status", "cause"), [(401, "OPENAI_API_KEY"), (404, "model's name")])
+@pytest.mark.parametrize(
+    ("status", "cause"), [(401, "CONFORMAL_TEXT_API_KEY"), (404, "model's name")]
+)
 def test_a_wrong_key_or_model_stops_at_once_and_the_key_stays_secret(
     tmp_path, monkeypatch, status, cause
 ):
-    monkeypatch.setenv("OPENAI_API_KEY", "very-secret")
+    monkeypatch.setenv("CONFORMAL_TEXT_API_KEY", "very-secret")
     project = started(tmp_path)
     with chat_server(lambda r: (status, {"error": {"message": r["key"]}})) as (url, requests):
-        said = run(["project", "ask", str(tmp_path), "--url", url, "--model", "m"], 1).stderr
+        said = run(
+            ["project", "ask", str(tmp_path), "--url", url, "--model", "m", "--yes"], 1
+        ).stderr
     assert cause in said and "very-secret" not in said and "60 calls" in said
     assert [request["key"] for request in requests] == ["Bearer very-secret"]
     assert "language model" not in str(project.status())
@@ -142,19 +146,17 @@ def test_a_wrong_key_or_model_stops_at_once_and_the_key_stays_secret(
 
 
 def test_nothing_goes_to_another_computer_unless_the_user_agrees(tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        "conformal_text._project.asking.Chat", lambda *_: pytest.fail("it was sent")
-    )
+    monkeypatch.setattr("conformal_text._coding.asking.Chat", lambda *_: pytest.fail("it was sent"))
     started(tmp_path)
     line = ["project", "ask", str(tmp_path), "--url", "https://models.example/v1", "--model", "m"]
     said = run(line, 1, input="n\n").stderr
-    assert "models.example, and so leave this computer" in said and "tokens" in said
+    assert "at models.example, and to wherever" in said and "tokens" in said
 
 
 def test_no_example_audits_and_no_auditor_sees_an_answer(tmp_path):
     project = started(tmp_path, 700)
     work_through(project, TRUTH), project.audit_more(20)
-    drawn = {one.text for one in project._work.store.rounds.all_draws()}
+    drawn = {one.text for one in project._store.decisions.all_draws()}
     with chat_server(truthful) as (url, requests):
         project.ask(url, "small")
     system, *examples, last = requests[0]["messages"]
@@ -171,12 +173,12 @@ def test_a_changed_codebook_asks_again_only_when_told_and_remove_erases_answers(
         assert project.ask(url, "small", runs=2).n_answers == 0 and len(requests) == 120
         assert project.ask(url, "small", runs=2, again=True).n_answers == 120
     project.remove(DOCUMENTS.ids[:10])
-    assert project._work.store.answers.n_texts() == 50
+    assert project._store.answers.n_texts() == 50
 
 
 def test_a_stream_files_only_what_was_asked(tmp_path):
     project = started(tmp_path, 0, pile=False, max_error=0.1, min_recall=0.9)
-    project.add(DOCUMENTS.texts[:400], DOCUMENTS.ids[:400], DOCUMENTS.labels[:400])
+    project.add(DOCUMENTS.texts[:400], DOCUMENTS.ids[:400], DOCUMENTS.labels[:400], sample=True)
     project.add(DOCUMENTS.texts[400:600], DOCUMENTS.ids[400:600])
     with chat_server(truthful) as (url, _):
         project.ask(url, "small")

@@ -6,10 +6,10 @@ import pytest
 from conftest import unavailable
 
 from conformal_text import DescribedText, LinearText, Project
+from conformal_text._coding import model_choice
+from conformal_text._coding.model_choice import SMALL_ENGLISH, encoder_for, stored_model
 from conformal_text._models import matching
 from conformal_text._models.conventions import MULTILINGUAL
-from conformal_text._project import model_choice
-from conformal_text._project.model_choice import SMALL_ENGLISH, encoder_for, stored_model
 from scripts.make_fixtures import tiny_encoder
 
 GERMAN = ["Meine Karte wurde gestern gesperrt", "Die Lieferung ist leider nicht angekommen"]
@@ -46,7 +46,7 @@ def test_the_chosen_encoder_is_named_and_pinned_to_its_commit(hub, tmp_path, tes
     project = new_pile(tmp_path / "p", test[:30])
     project.next(1)
     assert re.fullmatch(
-        rf"{SMALL_ENGLISH}@[0-9a-f]{{40}}", stored_model(project._work.store, ()).encoder
+        rf"{SMALL_ENGLISH}@[0-9a-f]{{40}}", stored_model(project._store, ()).encoder
     )
     assert "The texts are English" in str(Project(tmp_path / "p").status())
 

@@ -19,7 +19,7 @@ DOCUMENTS = generate_documents(3000)
 TRUTH = dict(zip(DOCUMENTS.ids, DOCUMENTS.labels, strict=True))
 SERVER = multiprocessing.get_context("forkserver")
 SERVER.set_forkserver_preload(
-    ["conformal_text._project.learning", "conformal_text._project.project"]
+    ["conformal_text._coding.learning", "conformal_text._project.project"]
 )
 
 
@@ -29,7 +29,7 @@ def folder(tmp_path):
     project = Project.create(
         tmp_path, labels, model=LinearText(C=1), max_error=0.01, random_state=0
     )
-    project.add(DOCUMENTS.texts[:200], DOCUMENTS.ids[:200], DOCUMENTS.labels[:200])
+    project.add(DOCUMENTS.texts[:200], DOCUMENTS.ids[:200], DOCUMENTS.labels[:200], sample=True)
     project.add(DOCUMENTS.texts[200:1000], DOCUMENTS.ids[200:1000])
     return tmp_path
 
@@ -90,7 +90,9 @@ def test_two_programs_at_once(folder):
     check(folder, [verdict for batch in batches for verdict in batch])
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("tests/projects/v*/*/")), ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("tests/projects/v*/*/")), ids=lambda p: f"{p.parent.name}-{p.name}"
+)
 def test_every_stored_project_opens_whole_and_goes_on(path, tmp_path):
     shutil.copytree(path, tmp_path, dirs_exist_ok=True)
     project = Project(tmp_path)
@@ -100,8 +102,12 @@ def test_every_stored_project_opens_whole_and_goes_on(path, tmp_path):
         before, now = json.loads((path / "status.json").read_text()), vars(project.status())
         names = "done", "n_reviewed", "n_filed", "n_waiting", "promise"
         assert [now[name] for name in names] == [before[name] for name in names]
-        found = generate_documents(500)
-        truth = {f"{number:05}": labels for number, labels in enumerate(found.labels)}
+        if (path / "wide.jsonl").exists():
+            project.export(tmp_path / "now.jsonl", wide=True)
+            assert (tmp_path / "now.jsonl").read_text() == (path / "wide.jsonl").read_text()
+        found, table = generate_documents(500), project.table()
+        by_text = dict(zip(found.texts, found.labels, strict=True))
+        truth = {id: by_text.get(text, []) for id, text in zip(table.id, table.text, strict=True)}
         if (path / "sheet.csv").exists():
             assert project.record_sheet(tmp_path / "sheet.csv") == 20
         work_through(project, truth)
@@ -110,6 +116,29 @@ def test_every_stored_project_opens_whole_and_goes_on(path, tmp_path):
     assert len(project.disagreements()) == 2 and project.record_sheet(tmp_path / "sheet.csv") == 3
     project.add(DOCUMENTS.texts[-20:])
     assert len(project.next(5)) == 5
+
+
+def test_a_project_that_a_correction_in_its_audit_had_broken_opens_again(tmp_path):
+    shutil.copytree(ROOT / "tests/projects/damaged/audit_correction", tmp_path, dirs_exist_ok=True)
+    project, found = Project(tmp_path), generate_documents(300)
+    assert project.table().set_index("id").labels["generated-216"] == ["account"]
+    work_through(project, dict(zip(found.ids, found.labels, strict=True)))
+    assert project.status().promise == "certified" and len(project.counts()) == 9
+
+
+def test_a_backup_after_a_kill_is_whole(folder, tmp_path_factory):
+    for seed in range(3):
+        process, pipe = launched(folder, 3 * seed + 1)
+        acknowledged = pipe.recv()
+        time.sleep(0.01 * seed), process.kill(), process.join()
+        restored = tmp_path_factory.mktemp("restored")
+        Project(folder).backup(restored / "project.db")
+        check(restored, acknowledged)
+        assert Project(restored).table().equals(Project(folder).table())
+    with pytest.raises(FileExistsError, match="is a project"):
+        Project(folder).backup(restored / "project.db")
+    with pytest.raises(ValueError, match="own file"):
+        Project(folder).backup(folder / "project.db")
 
 
 def test_an_upgraded_database_has_the_tables_of_a_new_one(folder, tmp_path):

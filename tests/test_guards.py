@@ -1,5 +1,6 @@
 """Each guard of a headline fails when the code that earns the headline is broken."""
 
+import numpy as np
 import pytest
 import test_headlines as guards
 
@@ -8,30 +9,29 @@ from benchmarks.corpora import descriptions
 from conformal_text import DriftReport, ECOCClassifier, Ensemble, LinearText, TextCNN
 from conformal_text._guarantees.promises import Certifier
 from conformal_text._models.clues import Mentions
-from conformal_text._project import pile_audit, pile_plan
+from conformal_text._pile import planning
+from conformal_text._pile.standing import Standing
 
 pytestmark = [
     pytest.mark.slow,
     pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning"),
 ]
-STANDING, SIGNS = pile_audit.standing_of, Mentions.signs
+FORECAST, SIGNS = planning.forecast, Mentions.signs
 FIT_ECOC, LOGITS = ECOCClassifier.fit, TextCNN._logits
+
+
+def in_any_order(*given):
+    found = FORECAST(*given)
+    return found._replace(guess=found.guess._replace(order=np.arange(len(found.guess.order))))
+
 
 BREAKS = {
     "every test passes": (Certifier, "_passes", lambda *_: True),
     "no test passes": (Certifier, "_passes", lambda *_: False),
     "texts are cut short": (LinearText, "_openings", lambda _, texts: [t[:60] for t in texts]),
     "drift is never seen": (DriftReport, "drifted", False),
-    "every audit passes": (
-        pile_audit,
-        "standing_of",
-        lambda *given: STANDING(*given)._replace(error=0.0, miss=0.0),
-    ),
-    "documents are picked by chance": (
-        pile_plan,
-        "_hardest",
-        lambda found, size: list(range(min(size, len(found.guess.order)))),
-    ),
+    "every audit passes": (Standing, "bounds", lambda _: (0.0, 0.0)),
+    "documents are picked by chance": (planning, "forecast", in_any_order),
     "descriptions are lost": (
         few_examples,
         "descriptions",

@@ -34,7 +34,7 @@ def page(browser, served, request):
 @pytest.fixture
 def verdict(served):
     def of(id):
-        store = served[0]._work.store
+        store = served[0]._store
         found = store.documents.find(id).verdict
         return found and (sorted(store.book.names(found.labels)), found.note, found.who)
 
@@ -205,7 +205,7 @@ def test_a_random_walk_stores_only_what_was_on_the_screen(browser, served, verdi
             held.pop().continue_()
 
     context.route("**/api/verdict*", on_the_way)
-    store, tabs = project._work.store, [context.new_page(), context.new_page()]
+    store, tabs = project._store, [context.new_page(), context.new_page()]
     for k, tab in enumerate(tabs):
         tab.on("pageerror", lambda error: pytest.fail(str(error)))
         (

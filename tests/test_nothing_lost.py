@@ -12,7 +12,7 @@ from test_project import LABELS, started
 from test_review import opened
 
 from conformal_text import ConformalWarning, LinearText, Project, generate_documents
-from conformal_text._review.sheet import VERDICT
+from conformal_text._sheets.sheet import VERDICT
 
 LONG = [f"respondent {i} has a good deal to say about the parcel" for i in range(40)]
 

@@ -16,9 +16,8 @@ from playwright.sync_api import expect
 from benchmarks.fitted import table_figures
 from benchmarks.serving import TOKEN, Client, served
 from conformal_text import LinearText, Project, generate_documents
-from conformal_text._project import review_queue
-from conformal_text._project.review_queue import Seat
-from conformal_text._project.workflow import Workflow
+from conformal_text._web import review_queue
+from conformal_text._web.review_queue import Seat
 
 expect.set_options(timeout=90_000)
 DOCUMENTS = generate_documents(400, random_state=5)
@@ -168,7 +167,7 @@ def test_two_reviewers_with_undo_skip_a_note_and_a_correction(browser, pile):
         second.keyboard.press("Enter"), second.keyboard.press("Enter"), saved(second, seen[0])
         second.click("nav >> text=Coders")
         expect(second.locator("#disagreements")).to_contain_text("second reviewer: login; refund")
-    assert Workflow(pile.folder).store.documents.find(seen[0]).verdict.note == "1 more"
+    assert Project(pile.folder)._store.documents.find(seen[0]).verdict.note == "1 more"
 
 
 def test_a_reload_and_a_restart_lose_nothing(browser, pile):
@@ -253,7 +252,7 @@ def test_an_old_tab_saves_under_no_other_codebook_or_project(browser, pile):
 
 def test_an_abandoned_document_comes_back(pile, monkeypatch):
     pile.next(1)
-    table = review_queue.ReviewQueue(Workflow(pile.folder))
+    table = review_queue.ReviewQueue(pile.folder)
     monkeypatch.setattr(review_queue, "LEASE", 0.5)
     left = table.next(Seat("one tab", "a reviewer"))["id"]
     assert table.next(Seat("another", "a reviewer"))["id"] != left
@@ -269,7 +268,7 @@ def test_no_route_gives_away_the_answer_of_an_audit(tmp_path):
     project.add(known.texts, labels=known.labels), project.add(DOCUMENTS.texts, DOCUMENTS.ids)
     batch = project.next(400)
     audit, doubtful = (batch.ids[batch.audits.index(kind)] for kind in (True, False))
-    assert Workflow(tmp_path).store.documents.find(audit).decision.proposed
+    assert Project(tmp_path)._store.documents.find(audit).decision.proposed
     with reviewing(tmp_path) as (_, port):
 
         def shown(id):
@@ -287,7 +286,7 @@ def test_no_route_gives_away_the_answer_of_an_audit(tmp_path):
 def test_other_hosts_other_origins_and_the_token(pile):
     def status(port, path="/api/project", body=None, token=TOKEN, **headers):
         client = Client(port, token)
-        client.headers["X-Project"] = pile._work.store.name
+        client.headers["X-Project"] = pile._store.name
         client.headers |= {name.replace("_", "-"): value for name, value in headers.items()}
         return client.ask(body, path)[0]
 

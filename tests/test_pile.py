@@ -7,9 +7,10 @@ from conftest import rows_of, run, write_csv
 from benchmarks.working import finished, work_through
 from conformal_text import LinearText, Project, generate_documents
 from conformal_text._guarantees.forecast import Doubts
-from conformal_text._project import pile_plan
-from conformal_text._project.records import Attempt
-from conformal_text._project.review_queue import Judgement, ReviewQueue, Seat
+from conformal_text._pile import planning
+from conformal_text._store.rounds import Attempt
+from conformal_text._store.states import Request
+from conformal_text._web.review_queue import Judgement, ReviewQueue, Seat
 
 pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
 DOCUMENTS = generate_documents(900, random_state=5)
@@ -25,7 +26,7 @@ def pile(tmp_path):
 
 
 def attempts(project):
-    return project._work.store.rounds.every(Attempt)
+    return project._store.rounds.every(Attempt)
 
 
 def until_the_audit(project, truth=TRUTH):
@@ -47,7 +48,7 @@ def test_a_pile_is_certified_and_says_what_it_never_saw(pile, tmp_path):
     assert status.rare_labels == {"<b>never</b>": 0} and "never" in str(status)
     true = [sum(name in row for row in TRUTH.values()) for name in counts.label]
     assert ((counts.by_hand <= true) & (counts.low <= true) & (true <= counts.high)).all()
-    assert f"{attempts(pile)[-1].drawn} of those" in " ".join(pile.certificate().split())
+    assert f"{attempts(pile)[-1].progress.drawn} of those" in " ".join(pile.certificate().split())
     pile.certificate(tmp_path / "page.html")
     assert "<b>" not in (tmp_path / "page.html").read_text()
 
@@ -105,7 +106,7 @@ def test_sheets_that_are_all_out_at_once_share_no_document(pile, tmp_path):
 
 def test_a_verdict_that_is_taken_back_is_asked_for_again(pile):
     pile.next(20)
-    queue, at = ReviewQueue(pile._work), Seat("a tab", "a reviewer")
+    queue, at = ReviewQueue(pile.folder), Seat("a tab", "a reviewer")
     card = queue.next(at)
     queue.record(Judgement(card["id"], [1], "", False, None, 0, card["codebook"]), at)
     work_through(pile, TRUTH)
@@ -114,7 +115,7 @@ def test_a_verdict_that_is_taken_back_is_asked_for_again(pile):
 
 
 def on_the_page(project, id, names, who, note="", card=None):
-    queue, at = ReviewQueue(project._work), Seat("a tab", who)
+    queue, at = ReviewQueue(project.folder), Seat("a tab", who)
     card, numbers = card or queue.opened(id, at), list(queue.store.book.numbered(names))
     seen = card["shown"], card["replaces"], card["codebook"]
     return queue.record(Judgement(id, numbers, note, False, *seen), at)
@@ -125,27 +126,28 @@ def test_a_correction_that_is_taken_back_earns_no_credit(pile):
     before, filed = pile.status().certified_error, pile.table().query("source == 'model'").id
     on_the_page(pile, filed.iloc[0], [LABELS[-1]], "A")
     assert pile.status().certified_error < before
-    ReviewQueue(pile._work).undo(Seat("a tab", "A"))
+    ReviewQueue(pile.folder).undo(Seat("a tab", "A"))
     assert pile.status().certified_error == before
 
 
 def test_undoing_a_correction_of_a_copy_erases_no_verdict(pile):
     pile.add(["the same"] * 2, ["a", "b"]), pile.record(["a"], [["login"]])
-    on_the_page(pile, "b", ["refund"], "A"), ReviewQueue(pile._work).undo(Seat("a tab", "A"))
+    on_the_page(pile, "b", ["refund"], "A"), ReviewQueue(pile.folder).undo(Seat("a tab", "A"))
     assert set(pile.table().source[-2:]) == {"person"}
 
 
 def test_the_page_stores_a_whole_card_whatever_has_happened_since(pile):
-    id, store = DOCUMENTS.ids[0], pile._work.store
+    id, store = DOCUMENTS.ids[0], pile._store
     on_the_page(pile, id, ["login"], "A", note="odd"), on_the_page(pile, id, ["login"], "A")
     assert store.documents.find(id).verdict.note == ""
-    card = ReviewQueue(pile._work).opened(id, Seat("another tab", "B"))
+    card = ReviewQueue(pile.folder).opened(id, Seat("another tab", "B"))
     on_the_page(pile, id, ["refund"], "A")
     assert on_the_page(pile, id, ["login"], "B", card=card)["conflict"]
     assert "B" in set(pile.disagreements().who)
     pile.add_labels(["new"])
-    card = ReviewQueue(pile._work).opened(id, Seat("a tab", "A"))
-    store.queue.ask([store.documents.find(id)]), on_the_page(pile, id, ["new"], "A", card=card)
+    card = ReviewQueue(pile.folder).opened(id, Seat("a tab", "A"))
+    store.queue.add([store.documents.find(id)], Request.LATE_LABEL)
+    on_the_page(pile, id, ["new"], "A", card=card)
     assert pile.table().labels[0] == ["new"]
 
 
@@ -153,14 +155,14 @@ def test_a_hasty_audit_fails_and_the_next_gets_less_of_the_risk(tmp_path, monkey
     # With this seed the pile is frozen after 80 examples, which is far too soon.
     pile = Project.create(tmp_path, LABELS, pile=True, model=LinearText(), random_state=4)
     pile.add(DOCUMENTS.texts, DOCUMENTS.ids)
-    monkeypatch.setattr(pile_plan, "_CAUTION", Doubts(0.05, 0.05))
-    monkeypatch.setattr(pile_plan, "_INEXPERIENCE", 0)
-    monkeypatch.setattr("conformal_text._project.pile._SLACK", 0)
-    monkeypatch.setattr("conformal_text._project.pile._PATIENCE", 0.5)
-    monkeypatch.setattr(pile_plan, "_AFTER_FAILURE", 20)
+    monkeypatch.setattr(planning, "_CAUTION", Doubts(0.05, 0.05))
+    monkeypatch.setattr(planning, "_INEXPERIENCE", 0)
+    monkeypatch.setattr("conformal_text._pile.audit_phase._SLACK", 0)
+    monkeypatch.setattr("conformal_text._pile.audit_phase._PATIENCE", 0.5)
+    monkeypatch.setattr(planning, "_AFTER_FAILURE", 20)
     work_through(pile, TRUTH)
     first, second, *_ = attempts(pile)
-    assert not first.passed and second.risk < first.risk / 4
+    assert not first.has_reached(pile._store.terms.limits) and second.risk < first.risk / 4
     assert finished(pile, TRUTH)["table_recall"] >= 0.95
     assert "attempt 2" in " ".join(pile.certificate().split())
 

@@ -4,6 +4,7 @@ import json
 import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +15,9 @@ from test_review import opened, reviewed
 
 from benchmarks.working import finished, work_through
 from conformal_text import ConformalWarning, LinearText, Project, generate_documents, load
-from conformal_text._project.review_queue import Judgement, ReviewQueue, Seat
-from conformal_text._project.store_browsing import Filters
-from conformal_text._review.sheet import VERDICT
+from conformal_text._sheets.sheet import VERDICT
+from conformal_text._store.browsing import Filters
+from conformal_text._web.review_queue import Judgement, ReviewQueue, Seat
 
 pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
 LABELS = sorted(set().union(*generate_documents(200).labels))
@@ -30,14 +31,14 @@ def arrivals(project, n, seed, change=lambda labels: labels):
 
 
 def stored(project, query):
-    with sqlite3.connect(project.folder / "project.db") as database:
+    with closing(sqlite3.connect(project.folder / "project.db")) as database:
         return database.execute(query).fetchall()
 
 
 def started(folder, train=None, **options):
     project = Project.create(folder, LABELS, model=LinearText(C=1), random_state=0, **options)
     if train:
-        project.add(train.texts[:600], labels=train.labels[:600])
+        project.add(train.texts[:600], labels=train.labels[:600], sample=True)
     return project
 
 
@@ -68,7 +69,7 @@ def test_from_nothing_to_a_table_that_keeps_the_promise(tmp_path):
 
 def test_only_random_rows_calibrate_and_audits_are_blind(tmp_path, train):
     project = started(tmp_path)
-    project.add(train.texts, labels=train.labels, train_only=True)
+    project.add(train.texts, labels=train.labels)
     truth = arrivals(project, 600, 1)
     first = project.next(150)
     assert all(first.audits) and not any(first.suggestions) and first.ids == project.next(150).ids
@@ -95,7 +96,7 @@ def test_the_order_of_a_file_decides_nothing(tmp_path, train, test):
     batches = []
     for step in (1, -1):
         project = started(tmp_path / str(step))
-        project.add(train.texts[:500][::step], labels=train.labels[:500][::step])
+        project.add(train.texts[:500][::step], labels=train.labels[:500][::step], sample=True)
         project.add(test.texts[::step])
         batches.append(project.next(30))
     assert batches[0].ids == batches[1].ids and batches[0].suggestions == batches[1].suggestions
@@ -175,7 +176,7 @@ def test_a_late_label_is_not_denied_by_old_rows(tmp_path, train):
     project = Project.create(
         tmp_path, set(LABELS) - {"login"}, model=LinearText(C=1), random_state=0
     )
-    project.add(train.texts, labels=[set(row) - {"login"} for row in train.labels])
+    project.add(train.texts, labels=[set(row) - {"login"} for row in train.labels], sample=True)
     project.add_labels(["login"])
     truth = dict(zip(project.table().id, train.labels, strict=True)) | arrivals(project, 1500, 1)
     work_through(project, truth, 100)
@@ -253,7 +254,7 @@ def test_the_commands(desk, test, form):
     pd.read_csv("new.csv").assign(team="=north", source="mail").to_csv("new.csv", index=False)
     pd.read_csv("tickets.csv").drop(columns="id").to_csv("tickets.csv", index=False)
     run("project init p --labels-of tickets.csv --model linear")
-    run("project add p tickets.csv new.csv")
+    run("project add p tickets.csv --sample"), run("project add p new.csv")
     assert "0 new documents" in run("project add p new.csv").stderr
     run(f"project sheet p -o a.{form} -n 10"), run(f"project sheet p -o b.{form}")
     truth = dict(zip(test.ids, test.labels, strict=True))
@@ -306,7 +307,7 @@ def test_a_document_is_found_in_either_case(tmp_path):
         "b": ["b", "a"],
     }
     for words, ids in searches.items():
-        assert [one.id for one in project._work.store.browser.page(Filters(words), 0, 9)[1]] == ids
+        assert [one.id for one in project._store.browser.page(Filters(words), 0, 9)[1]] == ids
 
 
 def test_status_loads_no_heavy_library(project):
@@ -344,7 +345,7 @@ def test_a_file_is_not_doubled_by_coming_with_and_without_its_ids(tmp_path, ids_
 def test_correcting_oneself_on_the_page_is_no_disagreement(tmp_path):
     project = Project.create(tmp_path, LABELS, model=LinearText())
     project.add(["my parcel"], ["1"])
-    desk, counts = ReviewQueue(project._work), []
+    desk, counts = ReviewQueue(project.folder), []
     for who, label in (("A", 1), ("A", 2), ("B", 3)):
         given = Judgement("1", [label], "", False, None, label - 1, desk.store.book.fingerprint)
         desk.record(given, Seat("a tab", who))

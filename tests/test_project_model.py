@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from conformal_text import LinearText, Project
-from conformal_text._project.review_queue import CodebookChanged, Judgement, ReviewQueue, Seat
-from conformal_text._review.sheet import VERDICT
+from conformal_text._sheets.sheet import VERDICT
+from conformal_text._web.review_queue import CodebookChanged, Judgement, ReviewQueue, Seat
 
 pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
 NAMES = ["a", "b", "c d", "=e", "f, g", "h"]
@@ -109,7 +109,7 @@ class AgainstADictionary(RuleBasedStateMachine):
     @rule(data=st.data())
     def leave_a_tab_open(self, data):
         desk, id = (
-            ReviewQueue(self.project._work),
+            ReviewQueue(self.project.folder),
             data.draw(st.sampled_from(sorted(self.verdicts))),
         )
         labels = self.some_labels(data, 1)
@@ -120,11 +120,11 @@ class AgainstADictionary(RuleBasedStateMachine):
     @rule()
     def confirm_in_that_tab(self):
         card, labels, numbers = self.cards.pop()
-        standing = self.project._work.store.documents.find(card["id"]).verdict
+        standing = self.project._store.documents.find(card["id"]).verdict
         is_late = standing is not None and standing.number != card["replaces"]
         seen = {name: card[name] for name in ("shown", "replaces", "codebook")}
         try:
-            ReviewQueue(self.project._work).record(
+            ReviewQueue(self.project.folder).record(
                 Judgement(card["id"], numbers, "", False, **seen), TAB
             )
         except CodebookChanged:

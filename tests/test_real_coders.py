@@ -1,6 +1,7 @@
 """A codebook that changes, a second coder, answers that repeat, and respondents who withdraw."""
 
 import json
+from collections import Counter
 
 import krippendorff
 import numpy as np
@@ -12,7 +13,7 @@ from test_pile import DOCUMENTS, LABELS, TRUTH, pile  # noqa: F401
 from benchmarks.coders import late_labels
 from benchmarks.working import finished, judged, new_pile, work_through
 from conformal_text import LinearText, Project, generate_documents
-from conformal_text._review.sheet import VERDICT
+from conformal_text._sheets.sheet import VERDICT
 from scripts.make_fixtures import tiny_encoder
 
 pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
@@ -129,7 +130,7 @@ def test_agreement_and_the_codebook_by_commands(desk):
     assert {"password", "locked"} < set(Project("p").labels)
 
 
-def test_an_answer_is_read_once_and_counted_for_everyone(tmp_path):
+def test_an_answer_is_read_once_or_twice_if_common_and_counted_for_everyone(tmp_path):
     rows = np.random.default_rng(0).zipf(1.3, 1500) % 600
     project = started(tmp_path)
     project.add(
@@ -141,7 +142,11 @@ def test_an_answer_is_read_once_and_counted_for_everyone(tmp_path):
         cards = zip(batch.ids, batch.texts, batch.audits, strict=True)
         read += [(text.lower(), is_audit) for _, text, is_audit in cards]
         project.record(batch.ids, [truth[id] for id in batch.ids])
-    assert len(read) == len(set(read)) and finished(project, truth)["table_recall"] >= 0.95
+    sizes = Counter(DOCUMENTS.texts[i] for i in rows)
+    again = {text for (text, _), n in Counter(read).items() if n > 1}
+    assert max(Counter(text for text, _ in read).values()) == 2
+    assert all(sizes[text] >= 5 for text in again)
+    assert finished(project, truth)["table_recall"] >= 0.95
     counts = project.counts()
     true = np.array([sum(name in row for row in truth.values()) for name in counts.label])
     assert np.mean((counts.low <= true) & (true <= counts.high)) >= 0.85
@@ -181,7 +186,6 @@ def test_no_byte_of_an_erased_respondent_stays(tmp_path, is_pile):
         [f"{secret} refund {k}" for k in range(3)],
         [f"{secret}{k}" for k in range(3)],
         [["refund"]] * 3,
-        train_only=True,
         columns={"name": [secret] * 3},
     )
     project.add(others.texts, others.ids), work_through(project, TRUTH)

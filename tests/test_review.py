@@ -16,7 +16,7 @@ from conformal_text import (
     load,
     read_documents,
 )
-from conformal_text._review.sheet import VERDICT
+from conformal_text._sheets.sheet import VERDICT
 
 pytestmark = [
     pytest.mark.usefixtures("desk"),

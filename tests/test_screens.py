@@ -3,6 +3,7 @@
 import pandas as pd
 import pytest
 from chat_server import chat_server, labelled
+from conftest import write_csv
 from playwright.sync_api import expect
 from test_page import (  # noqa: F401
     DOCUMENTS,
@@ -21,10 +22,10 @@ from test_true_claims import broken  # noqa: F401
 
 from benchmarks.working import work_through
 from conformal_text import LinearText, Project
-from conformal_text._project.review_queue import ReviewQueue, Seat
-from conformal_text._project.store_browsing import Filters
-from conformal_text._review.policy import Sight
+from conformal_text._sheets.policy import Sight
+from conformal_text._store.browsing import Filters
 from conformal_text._web import screens
+from conformal_text._web.review_queue import ReviewQueue, Seat
 
 pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
 
@@ -67,7 +68,7 @@ def test_a_count_leads_to_its_documents_and_a_correction_comes_back(browser, tmp
 
 def test_whoever_has_browsed_an_answer_is_not_blind_to_it(pile):  # noqa: F811
     pile.set_limits(0.2, 0.8), work_through(pile, TRUTH)
-    queue, before = ReviewQueue(pile._work), pile.status().certified_error
+    queue, before = ReviewQueue(pile.folder), pile.status().certified_error
     for number in range(1, 15):  # all of them: an audit also draws answers that were confirmed
         screens.found(queue, Filters(), number, "curious")
     pile.audit_more(10)
@@ -113,7 +114,23 @@ def test_a_broken_stream_names_its_rows_and_offers_the_next_step(browser, broken
         page.click("#see-doubtful")
         expect(page.locator("#found-count")).to_contain_text(f"{n:,} found")
         page.go_back(), page.click("#read-doubtful"), expect(page.locator("#card")).to_be_visible()
-    assert n > 0 and broken.status().n_filed == 0
+    waiting = broken._store.documents.tally()
+    assert n > 0 and waiting["filed_to_read"] == n and not waiting["filed"]
+
+
+def test_a_stream_asks_whether_labelled_rows_are_a_sample(browser, tmp_path):
+    project = Project.create(
+        tmp_path / "p", sorted(set().union(*DOCUMENTS.labels)), model=LinearText()
+    )
+    write_csv(tmp_path / "history.csv", DOCUMENTS)
+    with reviewing(project.folder) as (_, port):
+        page = opened(browser, port, who=None)
+        page.set_input_files("#documents-file", tmp_path / "history.csv")
+        expect(page.locator("#sample-box")).to_be_visible(), page.click("#add-button")
+        assert project.status().n_documents == 0
+        page.check("[name=sample][value=true]"), page.click("#add-button")
+        news(page, "400 new verdicts")
+    assert len(project._store.decisions.all_draws()) == 400
 
 
 def test_the_codebook_changes_while_people_label(browser, pile):  # noqa: F811
@@ -149,7 +166,7 @@ def test_the_codebook_changes_while_people_label(browser, pile):  # noqa: F811
         id, before = shown_id(page), pile.table().set_index("id").labels
         saved(page, settle(page, [asked := next(iter(ticks(page)))]))
     assert set(pile.table().set_index("id").labels[id]) == {*before[id], asked}
-    assert pile._work.store.book.descriptions()["driver"] == "who brings it"
+    assert pile._store.book.descriptions()["driver"] == "who brings it"
     assert not {"billing", "login", "damage"} & set(pile.labels) and "locked" in pile.labels
 
 
@@ -158,7 +175,7 @@ def test_two_coders_measure_their_agreement(browser, pile):  # noqa: F811
         page, ids = on_screen(browser, port, "Coders"), []
         page.fill("#pair-n", "4"), page.click("#pair button"), news(page, "are drawn")
         second = opened(browser, port, "second reviewer")
-        ids = [one.id for one in pile._work.store.documents.having() if one.is_paired]
+        ids = [one.id for one in pile._store.documents.having() if one.is_paired]
         pile.record(ids, [["login", "refund"]] * 4, who="first reviewer")
         second.click("nav >> text=Coders"), second.click("#give-second")
         for labels in (["login"], ["login"], ["login", "billing"], ["login", "refund"]):
@@ -184,8 +201,8 @@ def test_a_file_is_shown_before_it_is_added_and_can_be_erased(browser, tmp_path)
         chat_server(lambda _: labelled([])) as (url, requests),
         reviewing(project.folder, "--url", url, "--model", "small") as (_, port),
     ):
-        page = opened(browser, port, who=None)
-        page.on("dialog", lambda dialog: dialog.accept())
+        page, asked = opened(browser, port, who=None), []
+        page.on("dialog", lambda dialog: asked.append(dialog.message) or dialog.accept())
         page.set_input_files("#documents-file", tmp_path / "survey.xlsx")
         page.select_option("#sheet", "answers")
         for column, role in {
@@ -208,6 +225,19 @@ def test_a_file_is_shown_before_it_is_added_and_can_be_erased(browser, tmp_path)
         is_accessible(page), page.click("nav >> text=Overview")
         assert requests == []
         page.click("#ask"), news(page, "120 answers came")
+        page.click("nav >> text=Codebook"), page.click("#suggest button")
+        expect(page.locator("#topics li").first).to_be_visible()
+        page.goto(f"http://127.0.0.1:{port}/#label?id=7:Good%3F")
+        page.fill("#who", "first reviewer"), page.keyboard.press("Enter")
+        page.click("#add-note"), page.fill("#note", "a private remark")
+        assert "a private remark" in page.evaluate("JSON.stringify(sessionStorage)")
         page.click("nav >> text=Files"), page.fill("#erase-ids", "7"), page.click("#erase button")
-        news(page, "Erased 2")
+        news(page, "Erased 2"), expect(page.locator("#topics li")).to_have_count(0)
+        assert "erases 2 documents and 0 verdicts" in asked[-1] and "small at 127.0.0.1" in asked[0]
+        assert "a private remark" not in page.evaluate("JSON.stringify(sessionStorage)")
+        assert DOCUMENTS.texts[7] not in page.content()
+        with page.expect_download() as download:
+            page.click("#backup")
+        download.value.save_as(tmp_path / "restored/project.db")
+    assert Project(tmp_path / "restored").descriptions == {"first topic": ""}
     assert project.status().n_documents == 118 and project.labels == ["first topic"]

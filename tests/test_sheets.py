@@ -11,8 +11,8 @@ from conftest import ROOT, rows_of, run
 from test_review import opened, reviewed
 
 from conformal_text import ConformalWarning, generate_documents, read_documents
-from conformal_text._review.returned import labelled_files
-from conformal_text._review.sheet import VERDICT
+from conformal_text._sheets.returned import labelled_files
+from conformal_text._sheets.sheet import VERDICT
 from conformal_text._tables.reading import Reader
 
 pytestmark = [

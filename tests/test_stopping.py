@@ -30,7 +30,7 @@ def test_the_forecast_falls_as_limits_loosen_and_set_limits_follows_it(pile):  #
     assert work_through(pile, TRUTH) < 2 * forecast[0.3] + 20
     assert 0.05 < pile.status().certified_error <= 0.3 and pile.status().certified_recall >= 0.7
     pile.set_limits(0.1, 0.9)
-    assert not pile.status().done and pile.status().certified_error is None
+    assert not pile.status().done and pile.status().certified_error > 0.1
     work_through(pile, TRUTH)
     assert pile.status().certified_error <= 0.1 and not judged(pile, TRUTH)["wrong_certificate"]
 
@@ -39,7 +39,7 @@ def test_finish_certifies_what_it_sees_and_audit_more_tightens_that(pile):  # no
     with pytest.raises(ValueError, match="no model yet"):
         pile.finish()
     work_through(pile, TRUTH, most=60), pile.next(20), pile.finish(50)
-    assert work_through(pile, TRUTH) <= 70 and attempts(pile)[-1].readings >= 50
+    assert work_through(pile, TRUTH) <= 70 and attempts(pile)[-1].progress.readings >= 50
     first, wide = pile.status(), pile.counts()
     assert first.done and first.certified_error > 0.05 and "stopped before" in first.terms
     pile.audit_more(200)
@@ -77,7 +77,7 @@ def test_a_certificate_opens_plainly_and_names_what_came_after_it(pile):  # noqa
     pile.record([filed], [[LABELS[-1]]])
     assert filed in pile.certificate() and filed in str(pile.status())
     pile.add(["one more"], ["late"])
-    assert "1 documents came later" in " ".join(str(pile.status()).split())
+    assert "1 document came later" in " ".join(str(pile.status()).split())
 
 
 @pytest.fixture(scope="module", params=[True, False], ids=["pile", "stream"])

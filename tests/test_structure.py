@@ -23,9 +23,36 @@ def test_each_folder_of_notebooks_is_one_subpackage():
 
 def test_only_the_store_speaks_sql():
     sql = re.compile(r'sqlite3|"(select|insert|update|delete) .*(from|into|set) ')
-    modules = [*ROOT.glob("conformal_text/_project/*.py"), *ROOT.glob("conformal_text/_[wc]*/*.py")]
-    speakers = {path.stem for path in modules if sql.search(path.read_text(encoding="utf-8"))}
-    assert {name.split("_")[0] for name in speakers} == {"database", "migrations", "store"}
+    modules = ROOT.glob("conformal_text/_*/*.py")
+    speakers = [path for path in modules if sql.search(path.read_text(encoding="utf-8"))]
+    assert {path.parent.name for path in speakers if path.stem != "vector_store"} == {"_store"}
+
+
+def sources_in(*rooms):
+    paths = (path for room in rooms for path in (ROOT / "conformal_text" / room).glob("*.py"))
+    return {path.stem: path.read_text(encoding="utf-8") for path in paths}
+
+
+def test_one_statement_moves_documents():
+    setting = re.compile(r"update documents\s+set[^\"]*\bstate = (?!'[a-z]+'\s*\n\s*(or|and))")
+    movers = {name for name, source in sources_in("_store").items() if setting.search(source)}
+    assert movers - {"version_2", "version_3"} == {"documents"}
+
+
+def test_the_commands_and_the_routes_use_the_one_door():
+    """Only the page's own views, which are its cards, its queue and its screens, see the store."""
+    past_the_door = re.compile(r"\.store\b|\._store\b(?!\.)|\._mode\b|open_mode\b")
+    users = {
+        name for name, text in sources_in("_cli", "_web").items() if past_the_door.search(text)
+    }
+    assert users == {"cards", "review_queue", "screens"}
+
+
+def test_a_pile_looks_at_the_type_of_a_round_in_one_place():
+    tests = re.compile(r"isinstance\(|type\(round\)")
+    assert [n for n, source in sources_in("_pile").items() for _ in tests.findall(source)] == [
+        "pile"
+    ]
 
 
 def test_no_two_notebooks_of_a_chapter_share_a_number():

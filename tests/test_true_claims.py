@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from conftest import run
-from test_pile import LABELS, TRUTH, pile, until_the_audit  # noqa: F401
+from test_pile import DOCUMENTS, LABELS, TRUTH, pile, until_the_audit  # noqa: F401
 from test_project import arrivals, started
 from test_review import reviewed
 
@@ -55,7 +55,8 @@ def test_rows_that_were_picked_by_hand_are_not_scaled_up(pile):  # noqa: F811
 
 def test_the_certificate_names_a_language_models_answers(tmp_path):
     project = started(tmp_path, pile=True, answers=["gpt"])
-    project.add(["late"], ["1"], [["delivery"]], columns={"gpt": ["delivery"]})
+    answers = {"gpt": [";".join(labels) for labels in DOCUMENTS.labels]}
+    project.add(DOCUMENTS.texts, DOCUMENTS.ids, columns=answers), work_through(project, TRUTH)
     assert "language model's answers" in " ".join(project.certificate().split())
 
 
@@ -64,7 +65,7 @@ def test_how_history_is_divided_among_files_decides_nothing(tmp_path, train, tes
     for name, files in {"one": [train], "two": [train[:600], train[600:]]}.items():
         project = started(tmp_path / name)
         for file in files:
-            project.add(file.texts, file.ids, file.labels)
+            project.add(file.texts, file.ids, file.labels, sample=True)
         project.add(test.texts), project.next(1)
         stamps.append(load(project.folder / "model.ctm").engine_.stamp)
     assert stamps[0] == stamps[1]
@@ -83,7 +84,7 @@ def broken(tmp_path, train):
 def test_after_a_break_old_files_restart_nothing_and_the_promise_is_not_kept(broken, train):
     project, truth = broken
     filed = project.status().n_filed
-    project.add(train.texts[600:], labels=train.labels[600:]), project.next(100)
+    project.add(train.texts[600:], labels=train.labels[600:], sample=True), project.next(100)
     assert project.status().n_filed == filed and project.status().promise == "broken"
     work_through(project, truth, 100)
     assert project.status().promise == "incomplete"
@@ -109,7 +110,7 @@ def test_a_sheet_of_predict_must_be_proved_at_the_projects_confidence(desk, weak
 
 def test_retiring_a_label_marks_what_a_stream_has_filed_unless_nobody_used_it(tmp_path, train):
     project = Project.create(tmp_path, LABELS, model=LinearText(C=1), random_state=0)
-    project.add(train.texts, labels=train.labels)
+    project.add(train.texts, labels=train.labels, sample=True)
     work_through(project, arrivals(project, 300, 1))
     project.relabel({"<b>never</b>": None})
     assert project.status().promise != "incomplete"

@@ -12,7 +12,7 @@ from test_reading import as_csv, as_xlsx
 from test_review import opened
 
 from conformal_text import ConformalWarning, LinearText, Project, read_documents
-from conformal_text._review.sheet import VERDICT
+from conformal_text._sheets.sheet import VERDICT
 
 pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
 LABELS = ["Price", "Staff", "Queue (long)"]
@@ -184,7 +184,7 @@ REFI_QDA = """<?xml version="1.0"?><CodeBook xmlns="urn:QDA-XML:codebook:1.0"><C
 )
 def test_codebooks(tmp_path, name, content):
     (tmp_path / name).write_text(content)
-    book = Project.create(tmp_path / "p", tmp_path / name, model=LinearText())._work.store.book
+    book = Project.create(tmp_path / "p", tmp_path / name, model=LinearText())._store.book
     assert book.descriptions() == {"Cost": "", "Fares": "tickets"}
     assert book.names(book.ancestors(book.numbers["Fares"])) == ["Cost"]
 

@@ -32,6 +32,23 @@ jobs:
         with:
           path: _docs
 
+  # The Makefile needs a Unix shell, so these two check the installed program instead.
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: python -m pip install -c constraints.txt ".[serve,stats]" playwright
+      - run: python -m playwright install chromium
+      - run: python -m scripts.survey_to_report
+
   publish:
     if: github.event_name == 'push'
     needs: test

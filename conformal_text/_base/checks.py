@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 __all__ = ['MAX_LABELS', 'MAX_SCORED_LABELS', 'MAX_CHARACTERS', 'log', 'CONFIDENCE', 'LABEL_ERROR', 'DOCUMENT_ERROR',
            'MIN_RECALL', 'AMONG', 'AMONG_CHOICES', 'SIGNIFICANCE', 'ALARM_CONFIDENCE', 'EVALUATED_SIGNIFICANCES',
            'EVALUATED_ERRORS', 'ASSESSED_ERRORS', 'check_level', 'check_count', 'check_positive', 'check_choice',
-           'check_same_length', 'listed', 'digest', 'check_texts', 'check_keys', 'ConformalWarning',
+           'check_same_length', 'counted', 'listed', 'digest', 'check_texts', 'check_keys', 'ConformalWarning',
            'collected_warnings', 'no_remarks', 'warn', 'announce', 'announced']
 
 # %% ../../nbs/base/02_checks.ipynb #e17a29e6
@@ -67,6 +67,11 @@ def check_same_length(**lengths: int) -> None:
     if len(set(lengths.values())) > 1:
         found = " and ".join(f"{n} rows of {name}" for name, n in lengths.items())
         raise ValueError(f"Got {found}; each needs one row per document.")
+
+
+def counted(n: int, noun: str) -> str:
+    """A number with its noun, as in "1 document" and "1,200 documents"."""
+    return f"1 {noun}" if n == 1 else f"{n:,} {noun}s"
 
 
 def listed(values: Iterable[object], most: int = 10) -> str:

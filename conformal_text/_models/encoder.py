@@ -84,6 +84,9 @@ class Pretrained(NamedTuple):
             is_listed = type(config) in transformers.MODEL_FOR_TEXT_ENCODING_MAPPING
             loader = transformers.AutoModelForTextEncoding if is_listed else transformers.AutoModel
             network = loader.from_pretrained(source, **safely, **options).float().eval()
+            # The weights are mapped from their file, which Windows could then not delete.
+            for tensor in (*network.parameters(), *network.buffers()):
+                tensor.data = tensor.data.clone()
             return cls(transformers.AutoTokenizer.from_pretrained(source, **safely), network)
         except (OSError, ValueError) as error:
             raise OSError(
@@ -104,7 +107,7 @@ class Pretrained(NamedTuple):
 
     @classmethod
     def from_files(cls, files: dict[str, bytes]) -> Pretrained:
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        with tempfile.TemporaryDirectory() as folder:
             for name, content in files.items():
                 (Path(folder) / Path(name).name).write_bytes(content)
             return cls.open(folder, use_safetensors=True)

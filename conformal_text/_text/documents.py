@@ -35,6 +35,7 @@ class FileLayout:
     - `sheet`: of a workbook.
     - `n_documents`: how many were found.
     - `left_out`: the number of other rows, by the reason.
+    - `added`: if the file was added to a project, a sentence on what was new to it.
 
     Promised: every row but the header is a document, or is counted in `left_out`.
     """
@@ -47,6 +48,7 @@ class FileLayout:
     sheet: str
     n_documents: int
     left_out: dict[str, int]
+    added: str = ""
 
     def columns_in_words(self) -> str:
         """Returns a sentence on the columns."""

@@ -107,12 +107,11 @@ export function draw(state, before, take) {
 }
 
 /** What is around the card, or in its place. @param {Turn} turn @param {boolean} isSecond */
-export function drawProgress({ card, states, finished, learning, trouble }, isSecond) {
-  const waiting = states.new + states.open;
-  const byPeople = states.done + states.recheck + states.ask;
-  const total = waiting + byPeople + states.filed;
+export function drawProgress({ card, progress, finished, learning, trouble }, isSecond) {
+  const { by_people: byPeople, by_model: byModel, waiting } = progress;
+  const total = waiting + byPeople + byModel;
   Object.assign(byId("progress"), { max: total || 1, value: total - waiting });
-  byId("tally").textContent = `${number(byPeople)} by people · ${number(states.filed)} by the model · ${number(waiting)} waiting`;
+  byId("tally").textContent = `${number(byPeople)} by people · ${number(byModel)} by the model · ${number(waiting)} waiting`;
   if (learning) byId("tally").append(` · ${learning}`);
   let [title, text] = ["One moment", trouble || "The model is learning, or others hold the open documents. The next one will appear by itself."];
   if (finished) [title, text] = ["Nothing waits", "You can stop. The table and the report are in the overview."];

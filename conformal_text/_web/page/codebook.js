@@ -1,24 +1,21 @@
 // The codebook: changing labels, suggested topics, and the rules for what a person always sees.
 
 import { address, button, byId, complain, element, field, hint, linesOf, number, onSubmit, showList } from "./dom.js";
-import { get, post } from "./server.js";
+import { act, get, post } from "./server.js";
 
-/** @type {Project} */
-let project;
 /** @type {Counted} */
 let edited;
 
-/** Asks first, if the change would end an audit. @param {Project} opened */
-export async function mayChangeLabels(opened) {
-  const warning = await get("change-warning");
-  return !warning || confirm(`${warning} Change the labels of ${opened.folder}?`);
-}
-
 /** One label to a line, with any description after a colon. @param {string} text */
-const describedIn = (text) => linesOf(text).map((line) => {
-  const [name, ...rest] = line.split(": ");
-  return [name, rest.join(": ")];
-});
+function describedIn(text) {
+  const pairs = linesOf(text).map((line) => {
+    const [name, ...rest] = line.split(": ");
+    return [name, rest.join(": ")];
+  });
+  const twice = pairs.find(([name, meaning]) => pairs.some((other) => other[0] === name && other[1] !== meaning));
+  if (twice) throw new Error(`The label ${twice[0]} is named twice, so nothing was changed.`);
+  return Object.fromEntries(pairs);
+}
 
 /** @param {Counted} label */
 function edit(label) {
@@ -56,7 +53,6 @@ async function showLabels() {
 
 /** @param {() => Promise<unknown>} change @param {string} news */
 async function changing(change, news) {
-  if (!(await mayChangeLabels(project))) return;
   await change();
   byId("editor").hidden = true;
   await showLabels();
@@ -66,11 +62,11 @@ async function changing(change, news) {
 async function saveLabel() {
   const [name, description] = [field("edit-name").value.trim(), field("edit-description").value.trim()];
   const isMerger = name !== edited.name && (await get("labels", { typed: name })).some((one) => one.name === name);
-  const rename = () => post("relabel", { changes: [[edited.name, name]], added: [] });
+  const rename = () => act("relabel", { changes: { [edited.name]: name } });
   if (isMerger) {
     return confirm(`Merge ${edited.name} into ${name}? That cannot be undone.`) ? changing(rename, `Merged into ${name}.`) : "";
   }
-  if (description !== edited.description) await post("describe", { descriptions: [[edited.name, description]] });
+  if (description !== edited.description) await act("describe", { descriptions: { [edited.name]: description } });
   if (name !== edited.name) await rename();
   byId("editor").hidden = true;
   await showLabels();
@@ -89,10 +85,10 @@ function topicLine(topic) {
   const line = element("li", { className: "row" }, about);
   line.append(button("Accept", async () => {
     const typed = name.value.trim();
-    const meaning = topic.description ? `${topic.description} (written by ${topic.named_by})` : topic.words.join(", ");
+    const meaning = topic.description ? `${topic.description} (written by ${topic.named_by})` : "";
     const same = (await get("labels", { typed })).find((one) => one.name === typed);
-    const merge = () => post("describe", { descriptions: [[typed, `${same?.description}; ${meaning}`]] });
-    const add = () => post("relabel", { changes: [], added: [[typed, meaning]] });
+    const merge = () => act("describe", { descriptions: { [typed]: [same?.description, meaning].filter(Boolean).join("; ") } });
+    const add = () => act("add-labels", { labels: { [typed]: meaning } });
     const news = await changing(same ? merge : add, same ? `Merged into ${typed}.` : `Added ${typed}.`);
     if (news) line.remove();
     return news;
@@ -102,7 +98,7 @@ function topicLine(topic) {
 
 /** @param {Visit} visit */
 export async function openCodebook(visit) {
-  project = visit.project;
+  const { project } = visit;
   byId("named-box").hidden = !project.language_model;
   byId("namer").textContent = project.language_model;
   const book = await showLabels();
@@ -115,23 +111,23 @@ export function setUpCodebook() {
   byId("close-editor").onclick = () => (byId("editor").hidden = true);
   onSubmit("rename", "One moment…", saveLabel);
   onSubmit("add-labels", "One moment…", () => changing(async () => {
-    await post("relabel", { changes: [], added: describedIn(field("added").value) });
+    await act("add-labels", { labels: describedIn(field("added").value) });
     field("added").value = "";
   }, "Added. Earlier documents that may have them will come up."));
   onSubmit("split", "One moment…", () => changing(
-    () => post("split", { old: edited.name, parts: describedIn(field("split-parts").value) }),
+    () => act("split", { old: edited.name, new: describedIn(field("split-parts").value) }),
     `The documents that had ${edited.name} will come up again.`,
   ));
   onSubmit("retire", "One moment…", async () => {
     if (!confirm(`Take ${edited.name} off every document? That cannot be undone.`)) return;
-    return changing(() => post("relabel", { changes: [[edited.name, null]], added: [] }), `Retired ${edited.name}.`);
+    return changing(() => act("relabel", { changes: { [edited.name]: null } }), `Retired ${edited.name}.`);
   });
   onSubmit("suggest", "Looking for topics…", async () => {
     const topics = await post("suggest-labels", { n: 20, named: field("named").checked });
     showList("topics", topics.map(topicLine), "No topic stands out.");
   });
   onSubmit("rules", "One moment…", async () => {
-    await post("always-review", { labels: linesOf(field("rule-labels").value), words: linesOf(field("rule-words").value) });
+    await act("always-review", { labels: linesOf(field("rule-labels").value), words: linesOf(field("rule-words").value) });
     return "The rules are saved.";
   });
 }

@@ -5,10 +5,10 @@ import { setLimits } from "./overview.js";
 import { get, post } from "./server.js";
 import { seat, who } from "./tab.js";
 
-/** @param {Agreement} found */
-function showAgreement(found) {
-  byId("paired").textContent = `The sample has ${number(found.n_paired)} documents, and ${number(found.n)} of them have a second opinion.`;
-  byId("give-second").hidden = found.n >= found.n_paired;
+/** @param {Agreement} found @param {number} paired */
+function showAgreement(found, paired) {
+  byId("paired").textContent = `The sample has ${number(paired)} documents, and ${number(found.n)} of them have a second opinion.`;
+  byId("give-second").hidden = found.n >= paired;
   byId("agreed").hidden = !found.n;
   if (!found.n) return;
   const { max_error, min_recall } = found.limits;
@@ -37,12 +37,12 @@ function disputeLine({ id, text, replaces, verdicts }, codebook) {
 }
 
 /** @param {Visit} visit */
-export async function openCoders({ signal }) {
+export async function openCoders({ project, signal }) {
   const { count, codebook, documents } = await post("disputes", { who: who() });
   byId("dispute-count").textContent = number(count);
   showList("disagreements", documents.map((one) => disputeLine(one, codebook)), "No verdicts differ.");
   const found = await get("agreement");
-  if (!signal.aborted) showAgreement(found);
+  if (!signal.aborted) showAgreement(found, project.n_paired);
 }
 
 export function setUpCoders() {

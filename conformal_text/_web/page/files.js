@@ -1,7 +1,7 @@
 // Starting a project, adding a file as its preview shows it, and erasing documents.
 
-import { attempt, byId, element, field, form, linesOf, number, offer, onSubmit, refresh } from "./dom.js";
-import { get, post, request } from "./server.js";
+import { attempt, byId, element, field, form, linesOf, number, offer, onClick, onSubmit, refresh } from "./dom.js";
+import { act, download, get, request } from "./server.js";
 
 const LEVELS = ["max_error", "min_recall", "confidence"];
 const ROLES = { "": "keep", text: "text", id: "id", labels: "labels", context: "context", question: "one of several questions" };
@@ -50,6 +50,7 @@ function showColumns({ columns, rows, layout }) {
 }
 
 let latestPreview = 0;
+let isStream = false;
 
 /** @param {boolean} withRoles */
 async function preview(withRoles) {
@@ -62,6 +63,8 @@ async function preview(withRoles) {
   offer("sheet", found.sheets, found.sheet);
   byId("sheet-box").hidden = found.sheets.length < 2;
   byId("previewed").hidden = false;
+  const asks = isStream && Boolean(found.layout?.labels.length);
+  Object.assign(byId("sample-box"), { hidden: !asks, disabled: !asks });
   const unused = found.layout?.may_be_labels.map((name) => `The column ${name} holds labels. If people gave them, mark it.`) ?? [];
   byId("reading-summary").textContent = [found.summary, ...unused, ...found.notes].join(" ");
   byId("reading-summary").className = found.layout ? "banner good" : "banner";
@@ -81,8 +84,7 @@ async function add() {
 async function erase() {
   const [ids, file] = [linesOf(field("erase-ids").value), field("erase-file").value || null];
   if (!ids.length && !file) throw new Error("Give some ids, or choose a file.");
-  if (!confirm("Erase them for good? That cannot be undone.")) return;
-  const n = await post("remove", { ids, file });
+  const n = (await act("remove", { ids, file })) ?? 0;
   form("erase").reset();
   refresh();
   return `Erased ${number(n)} documents.`;
@@ -90,9 +92,10 @@ async function erase() {
 
 /** @param {Visit} visit */
 export async function openFiles({ project }) {
-  byId("add-warning").hidden = !(project.pile && project.n_documents);
-  byId("erase").hidden = !project.n_documents;
-  offer("erase-file", await get("files"), "");
+  isStream = !project.pile;
+  byId("erase").hidden = byId("keep").hidden = !project.n_documents;
+  offer("erase-file", project.arrivals, "");
+  onClick("backup", "Copying the project…", () => download("backup.db", {}, `${project.folder} backup.db`));
 }
 
 /** @param {Visit} visit */
@@ -106,6 +109,7 @@ export function setUpFiles() {
   onSubmit("add-form", "Adding the file…", add);
   onSubmit("erase", "Erasing…", erase);
   byId("add-form").onchange = ({ target }) => {
+    if (byId("sample-box").contains(/** @type {Node} */ (target))) return;
     if (target === byId("documents-file")) field("sheet").value = "";
     const changesColumns = ["documents-file", "sheet", "header-row", "encoding"].some((id) => byId(id) === target);
     attempt(byId("previewed"), "Reading the file…", () => preview(!changesColumns));

@@ -1,9 +1,8 @@
 // One document at a time: what each key and button does to the state, and what is sent.
 
 import { draw, drawProgress } from "./card.js";
-import { mayChangeLabels } from "./codebook.js";
 import { address, byId, complain, field, listOf, say } from "./dom.js";
-import { Outdated, deliver, get, patiently, pause, post, unsent } from "./server.js";
+import { Outdated, act, deliver, get, patiently, pause, post, unsent } from "./server.js";
 import * as steps from "./state.js";
 import { draftOf, keepDraft, seat, who } from "./tab.js";
 
@@ -146,8 +145,8 @@ function undo() {
 function makeLabel() {
   const [name, card] = [state.typed.trim(), state.card];
   inTurn(async () => {
-    if (!card || !(await mayChangeLabels(visit.project))) return;
-    await post("relabel", { changes: [], added: [[name, ""]] });
+    if (!card) return;
+    await act("add-labels", { labels: [name] });
     const [label] = await get("labels", { typed: name });
     take(steps.picked(label));
     await reopen(card.id);

@@ -8,7 +8,7 @@ import { openFinder, setUpFinder } from "./find.js";
 import { deliverUnsent, openLabelling, setUpLabelling } from "./label.js";
 import { openOverview, setUpOverview } from "./overview.js";
 import { belongTo, get, patiently } from "./server.js";
-import { signAs, who } from "./tab.js";
+import { forgetErased, signAs, who } from "./tab.js";
 
 /** @type {Record<string, (visit: Visit) => Promise<unknown>>} */
 const SCREENS = {
@@ -21,11 +21,19 @@ const SCREENS = {
   codebook: openCodebook,
   coders: openCoders,
 };
+/** The parts of hidden screens that may still hold a respondent's words. */
+const SHOW_DOCUMENTS = ["topics", "found", "values", "slips", "disagreements", "recent", "preview", "text", "cells", "context", "document-id"];
 let leaving = new AbortController();
+let erased = 0; // the latest erasure that this tab has dealt with
 
 async function readProject() {
   const project = await patiently(() => get("project"));
   belongTo(project.name);
+  if (project.erased && project.erased !== erased) {
+    await forgetErased();
+    for (const id of SHOW_DOCUMENTS) byId(id).replaceChildren();
+  }
+  erased = project.erased;
   return project;
 }
 

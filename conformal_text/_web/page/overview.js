@@ -1,7 +1,7 @@
 // How the work stands, what to do next, and the results. It follows the work of others.
 
 import { address, attempt, button, byId, complain, element, field, number, offer, onClick, onSubmit, percent, tableRow } from "./dom.js";
-import { get, patiently, pause, post, request } from "./server.js";
+import { act, download, get, patiently, pause, post } from "./server.js";
 
 const POLL_SECONDS = 2;
 /** @type {Record<string, string>} */
@@ -32,9 +32,10 @@ function showStatus(status, project) {
   byId("notes").replaceChildren(...notes.filter(Boolean).map((note) => element("p", {}, note)));
   byId("go-on").hidden = status.done;
   byId("see-doubtful").hidden = byId("read-doubtful").hidden = !doubtful;
+  byId("read-doubtful").className = status.done ? "main" : "";
   byId("read-doubtful").textContent = `Send those ${number(doubtful)} to people`;
   byId("see-disputes").hidden = !status.n_disagreements;
-  byId("certificate").hidden = byId("audit-more").hidden = !(project.pile && status.done);
+  byId("certificate").hidden = byId("audit-more").hidden = status.promise !== "certified";
   byId("finish").hidden = !project.pile || status.done;
   if (!byId("limits").contains(document.activeElement)) {
     field("max-error").value = percent(status.max_error).replace("%", "");
@@ -55,7 +56,7 @@ const showCounts = async () => byId("counts").replaceChildren(...(await get("cou
 
 /** @param {Limits} limits */
 export async function setLimits({ max_error, min_recall }) {
-  await post("set-limits", { max_error, min_recall });
+  await act("set-limits", { max_error, min_recall });
   return `The limits are now ${percent(max_error)} wrong and ${percent(min_recall)} found.`;
 }
 
@@ -89,20 +90,6 @@ export async function openOverview({ project, signal }) {
   }
 }
 
-/** @param {string} name @param {Record<string, string>} query */
-async function download(name, query) {
-  const href = URL.createObjectURL(await (await request(`files/${name}`, query)).blob());
-  element("a", { href, download: name }).click();
-  return `Downloaded ${name}.`;
-}
-
-async function ask() {
-  const again = field("ask-again").checked;
-  const plan = await post("ask", { again, sends: false });
-  if (!plan.n_calls) return plan.summary;
-  if (confirm(`${plan.summary} Send them?`)) return (await post("ask", { again, sends: true })).summary;
-}
-
 export function setUpOverview() {
   for (const link of byId("downloads").querySelectorAll("button")) {
     const query = () => ({ by: field("by").value, wide: link.dataset.wide ?? "false" });
@@ -111,9 +98,9 @@ export function setUpOverview() {
   byId("plot").onload = () => (byId("plot").hidden = false);
   byId("by").onchange = () => attempt(byId("by"), "Counting…", showCounts);
   onClick("show-forecast", "Working out the forecast…", showForecast);
-  onClick("ask", "Asking. You can go on labelling meanwhile.", ask);
+  onClick("ask", "Asking. You can go on labelling meanwhile.", () => post("ask", { again: field("ask-again").checked }));
   onClick("read-doubtful", "One moment…", async () => {
-    await post("read-doubtful");
+    await act("read-doubtful");
     location.hash = "#label";
   });
   const share = (/** @type {string} */ id) => Number((field(id).valueAsNumber / 100).toFixed(8));
@@ -124,7 +111,7 @@ export function setUpOverview() {
   });
   for (const step of /** @type {const} */ (["finish", "audit-more"])) {
     onSubmit(step, "Drawing the audit…", async () => {
-      await post(step, { n: field(`${step}-n`).valueAsNumber });
+      await act(step, { n: field(`${step}-n`).valueAsNumber });
       location.hash = "#label";
     });
   }

@@ -1,6 +1,6 @@
 // Talking to the server, and keeping verdicts until it has them.
 
-import { complain } from "./dom.js";
+import { complain, element } from "./dom.js";
 
 /** The server could not be reached, or cannot do it just now. Trying again may help. */
 export class Passing extends Error {}
@@ -18,18 +18,28 @@ export function belongTo(name) {
 /** A key in the browser's storage, for this project alone. @param {string[]} parts */
 export const storageKey = (...parts) => [projectName, ...parts].join(" ");
 
-/** @param {string} path @param {Record<string, string> | URLSearchParams} query @param {RequestInit} options */
+/**
+ * If the server answers that an action has a cost, the user is asked, and it is sent again.
+ * @param {string} path @param {Record<string, string> | URLSearchParams} query @param {RequestInit} options
+ * @returns {Promise<Response>}
+ */
 export async function request(path, query = {}, options = {}) {
+  query = new URLSearchParams(query);
   if (projectName || options.method) options.headers = { ...options.headers, "X-Project": projectName };
   let reply;
   try {
-    reply = await fetch(`${path}?${new URLSearchParams(query)}`, options);
+    reply = await fetch(`${path}?${query}`, options);
   } catch {
     throw new Passing("The server cannot be reached.");
   }
   if (reply.ok) return reply;
   const { detail } = await reply.json().catch(() => ({}));
   const message = typeof detail === "string" ? detail : `The server answered ${reply.status}.`;
+  if (reply.status === 428) {
+    if (!confirm(`${message} Go on?`)) throw new Error("Nothing was done.");
+    query.set("agreed", "true");
+    return request(path, query, options);
+  }
   if (reply.status === 412) throw new Outdated(message);
   throw new (reply.status === 422 || reply.status === 413 ? Error : Passing)(message);
 }
@@ -41,6 +51,16 @@ export const get = async (route, query = {}) => (await request(`api/${route}`, q
 export async function post(route, body = {}) {
   const headers = { "Content-Type": "application/json" };
   return (await request(`api/${route}`, {}, { method: "POST", headers, body: JSON.stringify(body) })).json();
+}
+
+/** Call a method of the project. @param {Action} action @returns {Promise<number | null>} */
+export const act = (action, body = {}) => post(/** @type {"do"} */ (`do/${action}`), body);
+
+/** Offer a file of the server's as a download. @param {string} name @param {Record<string, string>} query */
+export async function download(name, query = {}, saveAs = name) {
+  const href = URL.createObjectURL(await (await request(`files/${name}`, query)).blob());
+  element("a", { href, download: saveAs }).click();
+  return `Downloaded ${saveAs}.`;
 }
 
 /** @param {number} seconds */

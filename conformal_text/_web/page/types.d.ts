@@ -11,7 +11,10 @@ interface Project {
   pile: boolean;
   n_labels: number;
   n_documents: number;
+  n_paired: number;
   columns: string[];
+  arrivals: string[];
+  erased: number; // it changes whenever documents are erased
   language_model: string | null;
 }
 
@@ -50,12 +53,12 @@ interface Turn {
   recent: Recent[];
   finished: boolean;
   learning: string;
-  states: Record<"new" | "open" | "filed" | "done" | "recheck" | "ask", number>;
+  progress: Record<"by_people" | "by_model" | "waiting", number>;
   trouble: string;
 }
 
 /** What a person has done on a card, and not yet confirmed. */
-interface Draft { ticked: number[]; own: number[]; note: string; kind: Card["kind"]; replaces: number }
+interface Draft { id?: string; ticked: number[]; own: number[]; note: string; kind: Card["kind"]; replaces: number }
 
 interface Status {
   done: boolean;
@@ -100,7 +103,6 @@ interface Dispute { id: string; text: string; replaces: number; verdicts: Side[]
 interface Disputes { count: number; codebook: string; documents: Dispute[] }
 
 interface Agreement {
-  n_paired: number;
   n: number;
   summary: string;
   limits: Limits;
@@ -129,33 +131,29 @@ interface Replies {
   "labels-today": Label[];
   words: Record<string, string[]>;
   version: string;
-  "change-warning": string;
+  unknown: string[];
   status: Status;
   counts: Count[];
   forecast: Forecast[];
   find: Found;
   reviewers: string[];
   values: string[];
-  files: string[];
   slips: Slip[];
   codebook: Codebook;
   "suggest-labels": Topic[];
   agreement: Agreement;
   disputes: Disputes;
-  ask: { n_calls: number; summary: string };
-  remove: number;
+  ask: string;
+  do: number | null;
   "agreement-sample": number;
   renew: null;
-  relabel: null;
-  describe: null;
-  split: null;
-  "always-review": null;
-  "set-limits": null;
   "set-model": null;
-  finish: null;
-  "audit-more": null;
-  "read-doubtful": null;
 }
+
+/** The methods of the project that the page may call as they are. */
+type Action =
+  | "relabel" | "add-labels" | "describe" | "split" | "always-review" | "remove"
+  | "set-limits" | "finish" | "audit-more" | "read-doubtful";
 
 /** One opening of a screen. It is over once `signal` is aborted. */
 interface Visit { project: Project; query: URLSearchParams; signal: AbortSignal }
