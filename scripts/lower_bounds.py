@@ -9,7 +9,10 @@ from pathlib import Path
 if __name__ == "__main__":
     project = tomllib.loads(Path("pyproject.toml").read_text())["project"]
     extras, room = project["optional-dependencies"], Path(".cache/lower-bounds").resolve()
-    ranges = project["dependencies"] + extras["transformers"] + extras["dask"] + extras["serve"]
+    ranges = [
+        *project["dependencies"],
+        *(one for name in extras.keys() - {"dev"} for one in extras[name]),
+    ]
     oldest = [requirement.replace(">=", "==") for requirement in ranges]
     python = [f"{room}/bin/python", "-m"]
     subprocess.run([sys.executable, "-m", "venv", room], check=True)

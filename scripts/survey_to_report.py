@@ -22,6 +22,7 @@ from conformal_text._sheets.sheet import VERDICT
 ANSWERS = generate_documents(300)
 TRUTH = dict(zip(ANSWERS.ids, ANSWERS.labels, strict=True))
 LABELS = sorted(set().union(*ANSWERS.labels))
+OWN_TEMPORARY = "import os, tempfile; tempfile.tempdir = os.path.abspath('temporary')\n"
 MAIN = "from conformal_text._cli.cli import main; main()"
 MOVE_AN_OPEN_PROJECT = """
 import os
@@ -38,11 +39,11 @@ class Computer:
     def __init__(self, python: Sequence[str], settings: Mapping[str, str], room: Path) -> None:
         self.python, self.room, self.temporary = list(python), room, room / "temporary"
         self.temporary.mkdir()
-        self.settings = {**os.environ, **settings, "TMPDIR": str(self.temporary)}
+        self.settings = {**os.environ, **settings}
 
     def start(self, code: str, *arguments: str) -> subprocess.Popen[str]:
         return subprocess.Popen(
-            [*self.python, "-c", code, *arguments],
+            [*self.python, "-c", OWN_TEMPORARY + code, *arguments],
             cwd=self.room,
             env=self.settings,
             stdin=subprocess.PIPE,

@@ -95,7 +95,7 @@ def test_from_an_empty_folder_to_a_certified_table(browser, tmp_path):
         page.click("#start button.main"), expect(page.locator("#add")).to_be_visible()
         page.set_input_files("#documents-file", tmp_path / "comments.csv")
         (
-            expect(page.locator("#reading-summary")).to_contain_text("400 documents"),
+            expect(page.locator("#reading-summary")).to_contain_text("400 answers"),
             is_accessible(page),
         )
         page.click("#add-button")
@@ -265,7 +265,8 @@ def test_no_route_gives_away_the_answer_of_an_audit(tmp_path):
     project = Project.create(
         tmp_path, LABELS, model=LinearText(C=1), max_error=0.01, random_state=0
     )
-    project.add(known.texts, labels=known.labels), project.add(DOCUMENTS.texts, DOCUMENTS.ids)
+    project.add(known.texts, labels=known.labels, sample=True)
+    project.add(DOCUMENTS.texts, DOCUMENTS.ids)
     batch = project.next(400)
     audit, doubtful = (batch.ids[batch.audits.index(kind)] for kind in (True, False))
     assert Project(tmp_path)._store.documents.find(audit).decision.proposed

@@ -213,7 +213,7 @@ def test_a_file_is_shown_before_it_is_added_and_can_be_erased(browser, tmp_path)
         }.items():
             page.select_option(f"[aria-label='The role of {column}']", role)
         (
-            expect(page.locator("#reading-summary")).to_contain_text("60 documents"),
+            expect(page.locator("#reading-summary")).to_contain_text("60 answers"),
             is_accessible(page),
         )
         assert project.status().n_documents == 0

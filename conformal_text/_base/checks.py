@@ -21,11 +21,11 @@ if TYPE_CHECKING:
     from conformal_text._base.types import Keys
 
 # %% auto #0
-__all__ = ['MAX_LABELS', 'MAX_SCORED_LABELS', 'MAX_CHARACTERS', 'log', 'CONFIDENCE', 'LABEL_ERROR', 'DOCUMENT_ERROR',
-           'MIN_RECALL', 'AMONG', 'AMONG_CHOICES', 'SIGNIFICANCE', 'ALARM_CONFIDENCE', 'EVALUATED_SIGNIFICANCES',
-           'EVALUATED_ERRORS', 'ASSESSED_ERRORS', 'check_level', 'check_count', 'check_positive', 'check_choice',
-           'check_same_length', 'counted', 'listed', 'digest', 'check_texts', 'check_keys', 'ConformalWarning',
-           'collected_warnings', 'no_remarks', 'warn', 'announce', 'announced']
+__all__ = ['MAX_LABELS', 'MAX_SCORED_LABELS', 'MAX_CHARACTERS', 'QUESTION', 'RESPONDENT', 'log', 'CONFIDENCE', 'LABEL_ERROR',
+           'DOCUMENT_ERROR', 'MIN_RECALL', 'AMONG', 'AMONG_CHOICES', 'SIGNIFICANCE', 'ALARM_CONFIDENCE',
+           'EVALUATED_SIGNIFICANCES', 'EVALUATED_ERRORS', 'ASSESSED_ERRORS', 'check_level', 'check_count',
+           'check_positive', 'check_choice', 'check_same_length', 'counted', 'listed', 'digest', 'check_texts',
+           'check_keys', 'ConformalWarning', 'collected_warnings', 'no_remarks', 'warn', 'announce', 'announced']
 
 # %% ../../nbs/base/02_checks.ipynb #e17a29e6
 MAX_LABELS = 200_000
@@ -67,6 +67,10 @@ def check_same_length(**lengths: int) -> None:
     if len(set(lengths.values())) > 1:
         found = " and ".join(f"{n} rows of {name}" for name, n in lengths.items())
         raise ValueError(f"Got {found}; each needs one row per document.")
+
+
+QUESTION = "question"  # in a survey's table, the column that names the question of an answer
+RESPONDENT = "respondent"  # and the column that names who gave that answer
 
 
 def counted(n: int, noun: str) -> str:

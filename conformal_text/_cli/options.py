@@ -171,6 +171,8 @@ def as_flag(setting: Setting) -> str:
     if setting.value is None or setting.value is True:
         return f"--{name}"
     values = setting.value if isinstance(setting.value, list) else [setting.value]
+    if isinstance(setting.value, dict):
+        values = [f"{key}={value}" for key, value in setting.value.items()]
     return " ".join(f"--{name} {shell_word(str(value))}" for value in values)
 
 # %% ../../nbs/17_cli/01_options.ipynb #9df7ebf8

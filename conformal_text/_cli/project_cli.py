@@ -48,7 +48,7 @@ folder_argument = click.argument("folder", type=click.Path(file_okay=False))
 _format_option = click.option(
     "--format",
     "form",
-    type=click.Choice(["jsonl", "csv", "tsv", "xlsx", "parquet"]),
+    type=click.Choice(["jsonl", "csv", "tsv", "xlsx", "parquet", "sav"]),
     help="If the output's name does not say.",
 )
 
@@ -126,6 +126,13 @@ def project() -> None:
 )
 @click.option("--sheet", "tab", metavar="NAME", help="The workbook's sheet that holds the labels.")
 @click.option(
+    "--columns",
+    multiple=True,
+    metavar="ROLE=HEADING",
+    help="The codebook's column for a role: label, description, parent or number. May be repeated.",
+)
+@click.option("--no-header", is_flag=True, help="The codebook's first row is a label.")
+@click.option(
     "--labels-of",
     type=click.Path(exists=True),
     help="Or take the labels that occur in this labelled file.",
@@ -165,6 +172,8 @@ def init(
     folder: str,
     labels: str | None,
     tab: str | None,
+    columns: Sequence[str],
+    no_header: bool,
     labels_of: str | None,
     pile: bool,
     max_error: float,
@@ -195,6 +204,8 @@ def init(
         answers=names_in(answers),
         context=names_in(context),
         learn_from=learn_from,
+        columns=dict(pair.partition("=")[::2] for pair in columns),
+        header=False if no_header else None,
     )
     if labels_of:
         created.protect(labels_of)
@@ -230,6 +241,13 @@ def _labels_in(path: str, sheet: str | None) -> list[str]:
 )
 @click.option("--train-only", is_flag=True, help="They only train, even with --sample.")
 @click.option("--no-labels", is_flag=True, help="Take no column as labels.")
+@click.option("--no-id", is_flag=True, help="Take no column as the id.")
+@click.option(
+    "--no-answer",
+    multiple=True,
+    metavar="MARK",
+    help="A mark, such as -99, that stands for a blank.",
+)
 @click.option(
     "--blank",
     type=click.Choice(["none", "waiting"]),
@@ -252,6 +270,8 @@ def add(
     yes: bool,
     train_only: bool,
     no_labels: bool,
+    no_id: bool,
+    no_answer: Sequence[str],
     blank: Literal["none", "waiting"] | None,
     replace: bool,
     questions: Sequence[str],
@@ -263,6 +283,8 @@ def add(
         layout = work.add_file(
             path,
             labels=[] if no_labels else None,
+            id=[] if no_id else None,
+            no_answer=no_answer,
             questions=questions[0] if len(questions) == 1 else questions,
             blank=blank,
             train_only=train_only,
@@ -345,7 +367,7 @@ def status(folder: str, disagreements: bool, as_json: bool) -> None:
     "--wide", is_flag=True, help="Your own table, with a column of 0 and 1 for each label."
 )
 def export(folder: str, output: str, form: str | None, wide: bool) -> None:
-    """Write every document with its labels, and their source: person, model or waiting."""
+    """Write every document with its labels, and their source: person, model, waiting or blank."""
     work = opened(folder)
     work.export(output, wide, format=form)
     if output != "-":

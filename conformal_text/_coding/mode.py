@@ -34,6 +34,7 @@ class Cost:
     """What an action on a project undoes, or sends away. It prints in words.
 
     - `n_erased`, `n_verdicts_erased`: the documents that it erases, and their verdicts.
+    - `n_respondents_erased`: the rows of your table that it erases.
     - `ends_certificate`: a pile's certificate ends, and a new audit is needed.
     - `n_audited`: the readings of an audit that ends. They still train the model.
     - `stops_filing`: a stream labels nothing by itself until new audits are in.
@@ -46,6 +47,7 @@ class Cost:
 
     n_erased: int = 0
     n_verdicts_erased: int = 0
+    n_respondents_erased: int = 0
     ends_certificate: bool = False
     n_audited: int = 0
     stops_filing: bool = False
@@ -58,9 +60,11 @@ class Cost:
 
 
 def _losses(cost: Cost) -> Iterator[str]:
-    if cost.n_erased:
+    if cost.n_erased or cost.n_respondents_erased:
+        people = f"{counted(cost.n_respondents_erased, 'respondent')}, with "
         yield (
-            f"That erases {counted(cost.n_erased, 'document')} and "
+            f"That erases {people if cost.n_respondents_erased not in (0, cost.n_erased) else ''}"
+            f"{counted(cost.n_erased, 'document')} and "
             f"{counted(cost.n_verdicts_erased, 'verdict')}, for good."
         )
     if cost.ends_certificate:

@@ -5,16 +5,17 @@
 # %% ../../nbs/15_project/03_arguments.ipynb #0beeab20
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from .._base.checks import check_keys, check_same_length
+from .._base.checks import QUESTION, RESPONDENT, check_keys, check_same_length
+from .._store.records import Incoming, IncomingAnswer
 
 if TYPE_CHECKING:
     from conformal_text._base.types import Keys, Label
 
 # %% auto #0
-__all__ = ['names_from', 'cells_from', 'label_lists_from', 'ids_from', 'descriptions_from']
+__all__ = ['names_from', 'cells_from', 'label_lists_from', 'rows_from', 'ids_from', 'descriptions_from']
 
 # %% ../../nbs/15_project/03_arguments.ipynb #fc2c6ef8
 def names_from(names: Iterable[str]) -> list[str]:
@@ -40,6 +41,27 @@ def label_lists_from(labels: Iterable[Iterable[Label] | None], n: int) -> list[l
         lists.append(None if row is None else [str(name) for name in row])
     check_same_length(documents=n, labels=len(lists))
     return lists
+
+
+def rows_from(
+    texts: Sequence[str],
+    ids: Keys | None,
+    labels: Iterable[Iterable[Label] | None] | None,
+    threads: Keys | None,
+    own: Mapping[str, Sequence[str]],
+    is_long: bool,
+) -> Iterator[Incoming]:
+    """A program's columns, as rows. If they are long, their `own` name each row's question."""
+    n, nothing = len(texts), [None] * len(texts)
+    names = nothing if ids is None else cells_from(ids, "ids", n)
+    groups = nothing if threads is None else cells_from(threads, "threads", n)
+    verdicts = nothing if labels is None else label_lists_from(labels, n)
+    for i, text in enumerate(texts):
+        cells = {name: column[i] for name, column in own.items()}
+        question = cells.pop(QUESTION) if is_long else ""
+        id = cells.pop(RESPONDENT, names[i]) if is_long else names[i]
+        answer = IncomingAnswer(question, text if text.strip() else "", verdicts[i])
+        yield Incoming([answer], id, groups[i], cells)
 
 
 def ids_from(ids: Keys) -> list[str]:

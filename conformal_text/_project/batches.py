@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from .._base.tables import Tabular
+from .._store.arrivals import worded
 from .._store.records import Document
 from .._store.store import Store
 
@@ -56,7 +57,8 @@ class ReviewBatch(Tabular):
 
 # %% ../../nbs/15_project/04_batches.ipynb #d972a893
 def batch_of(store: Store, documents: Sequence[Document], is_blind: bool = False) -> ReviewBatch:
-    book, context = store.book, store.terms.context
+    book, context, wordings = store.book, store.terms.context, store.arrivals.wordings()
+    cells = [worded(document.cells, wordings) for document in documents]
     return ReviewBatch(
         [document.id for document in documents],
         [document.text for document in documents],
@@ -64,5 +66,5 @@ def batch_of(store: Store, documents: Sequence[Document], is_blind: bool = False
         [book.names(document.others) for document in documents],
         [document.is_blind for document in documents],
         questions=[book.names(document.question) for document in documents],
-        context=[{name: one.cells.get(name, "") for name in context} for one in documents],
+        context=[{name: own.get(name, "") for name in context} for own in cells],
     )

@@ -19,7 +19,7 @@ from .._store.records import Document
 from .._store.schema import check_vacant
 from .._store.store import MODEL_FILE, Store
 from .._store.terms import Terms
-from .._tables.taxonomies import read_taxonomy
+from .._tables.taxonomies import TaxonomyChoices, read_taxonomy
 from .._text.taxonomy import Taxonomy
 
 if TYPE_CHECKING:
@@ -34,9 +34,9 @@ __all__ = ['LabelList', 'taxonomy_of', 'create_project', 'own_types']
 LabelList: TypeAlias = "Iterable[str] | Mapping[str, str] | str | os.PathLike[str] | pd.DataFrame"
 
 
-def taxonomy_of(labels: LabelList, sheet: str | None = None) -> Taxonomy:
+def taxonomy_of(labels: LabelList, chosen: TaxonomyChoices | None = None) -> Taxonomy:
     if isinstance(labels, str | os.PathLike | Mapping) or hasattr(labels, "columns"):
-        found = read_taxonomy(labels, may_be_flat=True, sheet=sheet)
+        found = read_taxonomy(labels, may_be_flat=True, chosen=chosen)
     else:
         found = Taxonomy({}, dict.fromkeys(map(checked_name, labels), ""))
     if found.strays:
@@ -91,7 +91,7 @@ def create_project(
     labels: LabelList,
     terms: Terms,
     model: AnyModel | None,
-    sheet: str | None,
+    chosen: TaxonomyChoices,
     learn_from: str | os.PathLike[str] | None,
 ) -> None:
     from conformal_text._guarantees.triage import TriagePromise
@@ -99,7 +99,7 @@ def create_project(
     TriagePromise(terms.max_error, terms.min_recall, terms.among, confidence=terms.confidence)
     if terms.pile and terms.among != "all":
         raise ValueError("A pile's promise is about its whole table, so among must be 'all'.")
-    taxonomy = taxonomy_of(labels, sheet)
+    taxonomy = taxonomy_of(labels, chosen)
     earlier = None if learn_from is None else Store.open(learn_from)
     book = _first_codebook(taxonomy, earlier)
     check_vacant(folder)

@@ -19,6 +19,8 @@ from conformal_text._base.checks import (
     CONFIDENCE,
     LABEL_ERROR,
     MIN_RECALL,
+    QUESTION,
+    RESPONDENT,
     check_choice,
     check_count,
     check_keys,
@@ -36,17 +38,17 @@ from .._coding.model_choice import choose_model, set_model
 from .._coding.recording import record_by_name, reviewer
 from .._coding.status import ProjectStatus
 from conformal_text._project.arguments import (
-    cells_from,
     descriptions_from,
     ids_from,
     label_lists_from,
     names_from,
+    rows_from,
 )
 from .batches import ReviewBatch, batch_of
 from .opening import as_pile, open_mode, snapshot
 from .._store.arrivals import by_name
 from .._store.database import FILE
-from .._store.records import Document, Incoming
+from .._store.records import Column, Document, Role
 from .._store.terms import Changed, Terms
 
 if TYPE_CHECKING:
@@ -80,6 +82,12 @@ def _opened(method: Callable[Concatenate[Project, P], T]) -> Callable[Concatenat
             return method(self, *arguments, **options)
 
     return opened
+
+
+def _are_questions(columns: Mapping[str, Sequence[str]]) -> bool:
+    from conformal_text._tables.surveys import names_questions
+
+    return names_questions(columns[QUESTION])
 
 
 def _reader(reading: Mapping[str, object] | None, **named: object) -> Reader:
@@ -138,6 +146,8 @@ class Project:
         sheet: str | None = None,
         context: Sequence[str] = (),
         learn_from: str | os.PathLike[str] | Project | None = None,
+        columns: Mapping[str, str] | None = None,
+        header: bool | None = None,
     ) -> Self:
         """Start a project.
 
@@ -155,11 +165,15 @@ class Project:
         - `sheet`: the tab that holds the labels, if they are in a workbook.
         - `context`: names of columns that the model and the reviewer see with the text.
         - `learn_from`: an earlier project. Its codebook is copied, and its verdicts only train.
+        - `columns`: if the codebook's headings are not known ones, the heading for each of the
+          roles "label", "description", "parent" and "number".
+        - `header`: False if the codebook's first row is a label.
 
         Returns the `Project`.
         """
         from conformal_text._models.base import generator
         from conformal_text._project.create import create_project, own_types
+        from conformal_text._tables.taxonomies import TaxonomyChoices
 
         seed = int(generator(random_state).integers(2**31))
         terms = Terms(
@@ -173,7 +187,8 @@ class Project:
             context=names_from(context),
         )
         earlier = learn_from.folder if isinstance(learn_from, Project) else learn_from
-        create_project(folder, labels, terms, model, sheet, earlier)
+        chosen = TaxonomyChoices(sheet, columns or {}, header)
+        create_project(folder, labels, terms, model, chosen, earlier)
         return cls(folder, trusted=own_types(folder))
 
     @property
@@ -203,7 +218,8 @@ class Project:
     ) -> int:
         """Add documents: all of them or, after an error, none.
 
-        - `texts`: the documents, as strings.
+        - `texts`: the documents, as strings. A blank one is no document, but keeps its row in the
+          table.
         - `ids`: one per text. An id that the project has with the same text is passed over. With no
           ids, adding all the same texts again adds nothing, but in another batch an equal text is
           another document.
@@ -214,7 +230,8 @@ class Project:
         - `train_only`: they only train, whatever `sample` says.
         - `threads`: one per text, as in `fit`.
         - `columns`: your own values by name, one per text. They come back as text in the table.
-          For a document that is there already they fill empty cells.
+          For a document that is there already they replace earlier ones, unless they are blank. A
+          column `question` says which of several questions each text answers.
         - `replace`: these labels replace the verdicts that documents have already. Otherwise any
           that differ are kept as disagreements.
 
@@ -223,21 +240,17 @@ class Project:
         Raises `ValueError` for an unknown label, or an id that the project has with another text.
         """
         checked = check_texts(texts)
-        n, nothing = len(checked), [None] * len(checked)
-        names = nothing if ids is None else cells_from(ids, "ids", n)
-        groups = nothing if threads is None else cells_from(threads, "threads", n)
         own = {
-            str(name): check_keys(list(map(str, cells)), str(name), n)
+            str(name): check_keys(list(map(str, cells)), str(name), len(checked))
             for name, cells in dict(columns if columns is not None else {}).items()
         }
-        verdicts = nothing if labels is None else label_lists_from(labels, n)
-        incoming = (
-            Incoming(
-                checked[i], names[i], groups[i], {name: own[name][i] for name in own}, verdicts[i]
-            )
-            for i in range(n)
-        )
-        options = AddOptions(sample and not train_only, "none", replace)
+        is_long = QUESTION in own and bool(self._store.arrivals.questions() or _are_questions(own))
+        names = [name for name in own if not is_long or name not in (QUESTION, RESPONDENT)]
+        kinds = adding.plain_columns(self._store, names)
+        if is_long:
+            kinds.append(Column(QUESTION, QUESTION, Role.QUESTION_NAME))
+        options = AddOptions(sample and not train_only, "none", replace, columns=kinds)
+        incoming = rows_from(checked, ids, labels, threads, own, is_long)
         return adding.add(self._mode, incoming, "python", options).new
 
     @_opened
@@ -257,13 +270,15 @@ class Project:
         sample: bool = False,
         context: Sequence[str] = (),
         reading: Mapping[str, object] | None = None,
+        no_answer: Sequence[str] = (),
     ) -> FileLayout:
         """Add the documents in a file, with all its columns.
 
         - `path`, `text`, `labels`, `id`, `sheet`, `header_row`: as in `read_documents`. An empty
-          list of `labels` takes no column for them.
+          list of `labels`, or for `id`, takes no column for that.
         - `questions`: several columns of open answers. Each answer becomes a document, with its
-          question as context.
+          question as context. A later file needs no `questions`, and may add further ones.
+        - `no_answer`: marks such as "-99" that stand for a blank, in this file and in later ones.
         - `blank`: what a row with no labels means. "none": no label applies. Otherwise it waits.
         - `train_only`, `replace`, `sample`: as in `add`.
         - `context`: further context columns, as in `create`. Only the first file can name any.
@@ -278,18 +293,20 @@ class Project:
             reading, text=text, labels=labels, id=id, sheet=sheet, header_row=header_row
         )
         options = AddOptions(
-            sample and not train_only, blank, replace, names_from(context), Path(path)
+            sample and not train_only,
+            blank,
+            replace,
+            names_from(context),
+            names_from(no_answer),
+            Path(path),
         )
         return add_file(self._mode, os.fspath(path), reader, options, questions)
 
     def arrivals(self) -> pd.DataFrame:
         """Returns a frame of what each file or call has added: `name`, `n` and any `path`."""
         named = by_name(self._store.arrivals.every())
-        sizes, paths = (
-            [one.size for one in named.values()],
-            [one.path or "" for one in named.values()],
-        )
-        return frame(name=list(named), n=sizes, path=paths)
+        sizes = [len(self._store.arrivals.documents_of(one)) for one in named.values()]
+        return frame(name=list(named), n=sizes, path=[one.path or "" for one in named.values()])
 
     # Labelling
 
@@ -625,7 +642,8 @@ class Project:
     def table(self) -> pd.DataFrame:
         """Returns a data frame: `id`, `text`, `labels`, `source`, and then your own columns.
 
-        The source is "person", "model" or "waiting". A waiting row has no labels.
+        The source is "person", "model" or "waiting". A waiting row has no labels. A respondent who
+        answered nothing has one row, with the source "blank".
         """
         from conformal_text._results.table import finished_table
 
@@ -640,13 +658,15 @@ class Project:
     ) -> None:
         """Write `table` to a file, a few rows at a time.
 
-        - `path`: its name ends in .csv, .tsv, .xlsx, .jsonl or .parquet.
-        - `wide`: write your own table instead: its columns as they came, then one of 0 and 1 for
-          each label, and the source. A cell is empty where the label is not known yet.
+        - `path`: its name ends in .csv, .tsv, .xlsx, .jsonl, .parquet or, for SPSS, .sav.
+        - `wide`: write your own table instead, with a row for each respondent: its columns as they
+          came, then one of 0 and 1 for each label, and the source. A cell is empty for a blank, and
+          where the label is not known yet.
         - `format`: such as "csv", if the path's name does not say.
         """
         from conformal_text._coding.files import check_result
-        from conformal_text._results.table import finished_table, wide_table
+        from conformal_text._results.table import finished_table
+        from conformal_text._results.wide import wide_table
         from conformal_text._tables.writing import output_form, write_table
 
         form = output_form(name := os.fspath(path), format)
@@ -764,7 +784,7 @@ class Project:
     def remove(self, ids: Keys = (), *, file: str | os.PathLike[str] | None = None) -> int:
         """Erase documents, so that nothing of them stays in the project's folder.
 
-        - `ids`: of documents, or of respondents with several answers.
+        - `ids`: of respondents, or of single answers.
         - `file`: the path that a file was added from, or a name in `arrivals`. The documents that
           it brought are erased.
 
@@ -788,12 +808,17 @@ class Project:
 
     @_opened
     def preview(
-        self, path: str, reading: Mapping[str, object], has_questions: bool
+        self,
+        path: str,
+        reading: Mapping[str, object],
+        questions: Sequence[str],
+        no_answer: Sequence[str],
     ) -> dict[str, Json]:
         """How `add_file` would read a file."""
         from conformal_text._coding.files import preview
 
-        return preview(self._store.book, path, _reader(reading), has_questions)
+        options = AddOptions(no_answer=no_answer)
+        return preview(self._store, path, _reader(reading), options, questions)
 
     @_opened
     def words_behind(self, id: str) -> dict[str, list[str]]:

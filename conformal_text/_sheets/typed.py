@@ -21,6 +21,7 @@ def labels_meant(
     typed = re.sub(r"^['=](?=[-+])", "", typed)  # what a spreadsheet makes of a leading sign
     items = _items(typed, names, separator)
     words = [item.casefold().rstrip(".!") for item in items]
+    words = ["" if item in names.exact else word for item, word in zip(items, words, strict=True)]
     if typed.startswith("["):
         words = [""] * len(items)
     if len(items) == 1 and _means(words[0], NONE_WORDS, "none", names):

@@ -7,22 +7,22 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from .._base.checks import QUESTION, RESPONDENT
 from .database import Database
-from .records import PLACES, Column, storable
+from .records import PLACES, Column, Role, storable
 
 # %% auto #0
-__all__ = ['Arrival', 'by_name', 'Arrivals']
+__all__ = ['Arrival', 'by_name', 'worded', 'Arrivals']
 
-# %% ../../nbs/10_store/12_arrivals.ipynb #fb80ffae
+# %% ../../nbs/10_store/12_arrivals.ipynb #39f4ec8e
 class Arrival(NamedTuple):
+    number: int
     first: int  # the number of its first document
     last: int
-    size: int  # its documents, less any that were erased
-    long: int  # how many of its texts are long
     source: str  # the file's name
     path: str | None = None  # where the file was, if that is known
 
@@ -36,17 +36,26 @@ def by_name(arrivals: Iterable[Arrival]) -> dict[str, Arrival]:
         found[one.source if is_alone else f"{one.source} ({seen[one.source]})"] = one
     return found
 
+# %% ../../nbs/10_store/12_arrivals.ipynb #387d2536
+def worded(cells: Mapping[str, str], wordings: Mapping[str, str]) -> Mapping[str, str]:
+    """A document's cells, with the wording of its question in place of the name."""
+    name = cells.get(QUESTION, "")
+    return {**cells, QUESTION: wordings[name]} if name in wordings else cells
+
 # %% ../../nbs/10_store/12_arrivals.ipynb #a7d5c963
 class Arrivals:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def every(self) -> list[Arrival]:
-        rows = self._database.rows("select * from arrivals order by first")
+        rows = self._database.rows("select * from arrivals order by number")
         return [Arrival(**row) for row in rows]
 
+    def next_number(self) -> int:
+        return self._database.number("select max(number) from arrivals") + 1
+
     def add(self, arrival: Arrival) -> None:
-        self._database.change("insert into arrivals values (?, ?, ?, ?, ?, ?)", *arrival)
+        self._database.change("insert into arrivals values (?, ?, ?, ?, ?)", *arrival)
 
     def documents_of(self, arrival: Arrival) -> list[int]:
         query = "select number from documents where number between ? and ?"
@@ -63,26 +72,50 @@ class Arrivals:
         return (latest // PLACES + self._database.number(query, last_decision)) * PLACES
 
     def all_columns(self) -> list[Column]:
-        return [Column(*row) for row in json.loads(self._database.setting("columns")) or []]
+        found = []
+        for name, heading, role, *about in json.loads(self._database.setting("columns")) or []:
+            wording, value_labels, missing = about or ("", [], [])
+            pairs = list(map(tuple, value_labels)), list(map(tuple, missing))
+            found.append(Column(name, heading, Role(role), wording, *pairs))
+        return found
+
+    def questions(self) -> list[str]:
+        """The names of the open questions; none if the project has only one text to a row."""
+        return [column.name for column in self.all_columns() if column.role is Role.QUESTION]
+
+    def wordings(self) -> dict[str, str]:
+        """For each open question, the words in which it was put, or else its name."""
+        return {
+            c.name: c.wording or c.heading for c in self.all_columns() if c.role is Role.QUESTION
+        }
 
     def columns(self) -> list[str]:
-        """The names of the user's own columns."""
-        return [column.name for column in self.all_columns() if column.role == "own"]
+        """The names of the cells that a document has: the user's own, after any question's."""
+        own = [column.name for column in self.all_columns() if column.role is Role.OWN]
+        return list(dict.fromkeys([QUESTION, RESPONDENT, *own])) if self.questions() else own
 
     def add_columns(self, columns: Iterable[Column]) -> None:
-        """Remember further columns. The text and the id keep the headings that they first had."""
-        known: dict[tuple[str, str], Column] = {}
+        """Remember further columns. Each keeps its first place and heading.
+
+        A column that was the user's own, or the one text, may become a question.
+        """
+        known: dict[tuple[bool, str], Column] = {}
         for column in [*self.all_columns(), *columns]:
-            name = "" if column.role in ("text", "id") else column.name
-            known.setdefault((column.role, name), column)
+            before = known.setdefault(key := (column.role is Role.USED, column.name), column)
+            role = column.role if column.role is Role.QUESTION else before.role
+            about = column if any(column[3:]) else before
+            known[key] = about._replace(heading=before.heading, role=role)
         self._database.set("columns", list(known.values()))
 
-    def came_with_ids(self, opening: str, with_ids: bool) -> bool:
-        """Whether a file had ids the first time, which may be now. `opening` identifies it."""
+    def came_with_ids(self, opening: str, ids: bool | str) -> bool | str:
+        """Which ids a file had the first time, which may be now. `opening` identifies the file.
+
+        The ids are the heading of their column, True if that is not known, or False for none.
+        """
         before = json.loads(self._database.setting(f"has ids {opening}"))
         if before is None:
-            self._database.set(f"has ids {opening}", with_ids)
-        return with_ids if before is None else bool(before)
+            self._database.set(f"has ids {opening}", ids)
+        return ids if before is None else before
 
     def imported(self, run: str, row: int) -> int:
         """The document that a row of a sheet of `predict` became, or 0."""

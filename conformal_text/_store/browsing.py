@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
+from .._base.checks import QUESTION, RESPONDENT
 from .database import Cell, Database
 from .documents import StoredDocuments, among
 from .labels import StoredLabels
@@ -23,7 +24,7 @@ __all__ = ['Filters', 'Browser', 'Step', 'Recent']
 # %% ../../nbs/10_store/17_browsing.ipynb #c5fbc9a6
 @dataclass
 class Filters:
-    words: str = ""  # words of the text, or an id
+    words: str = ""  # words of the text, or the id of a document or a respondent
     label: int | None = None
     source: Literal["", "person", "model", "waiting", "doubtful"] = ""
     who: str = ""
@@ -38,6 +39,18 @@ _SOURCES = {
     "waiting": among(UNLABELLED),
     "doubtful": f"{among(BY_MODEL)} and filed <= ?",
 }
+
+
+def _has_cell(column: str, value: str) -> tuple[str, list[Cell]]:
+    pair = json.dumps({column: value})[1:-1]
+    cells = """coalesce((select cells from contents where document = d.number),
+        (select cells from respondents where number = d.respondent))"""
+    ours = {
+        QUESTION: "question",
+        RESPONDENT: "(select id from respondents where number = respondent)",
+    }
+    is_ours = f"question != '' and {ours.get(column, 'null')} = ?"
+    return f"(instr({cells}, ?) or ({is_ours}))", [pair, storable(value)]
 
 
 def _containing(words: str) -> str:
@@ -70,8 +83,9 @@ class Browser:
         tests: list[tuple[str, list[Cell]]] = []
         if filters.words:
             texts = "select document from contents where coalesce(folded, text) like ? escape '\\'"
-            named = "select number from documents where id = ?"
-            words = [_containing(folded(filters.words)), storable(filters.words)]
+            named = """select number from documents where id = ?
+                or respondent = (select number from respondents where id = ?)"""
+            words = [_containing(folded(filters.words)), *[storable(filters.words)] * 2]
             tests.append((f"d.number in ({texts} union all {named})", [*words]))
         if filters.label is not None:
             tests.append((self._has_label(filters.label), []))
@@ -89,9 +103,7 @@ class Browser:
             numbers = [str(n) for n, note in noted if words_in_note in folded(note)]
             tests.append((f"verdict in ({', '.join(numbers)})", []))
         if filters.column:
-            pair = json.dumps({filters.column: filters.value})[1:-1]
-            cells = "select document from contents where instr(cells, ?)"
-            tests.append((f"d.number in ({cells})", [pair]))
+            tests.append(_has_cell(filters.column, filters.value))
         return tests
 
     def _has_label(self, label: int) -> str:
@@ -115,8 +127,8 @@ class Browser:
 
     def values_of(self, column: str, most: int) -> list[str]:
         """Some of the values in one of the user's columns."""
-        rows = self._database.rows("select cells from contents where cells is not null limit 20000")
-        return sorted({json.loads(cells).get(column, "") for (cells,) in rows})[:most]
+        documents = self._documents.select("limit 20000")
+        return sorted({one.cells.get(column, "") for one in documents if one.cells})[:most]
 
 # %% ../../nbs/10_store/17_browsing.ipynb #c389276d
 _MOST_RECENT = 50

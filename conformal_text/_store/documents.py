@@ -9,10 +9,11 @@ import heapq
 import json
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from .._base.checks import QUESTION, RESPONDENT
 from .._sheets.policy import Sight
 from .database import Cell, Database
 from .labels import LabelReader, StoredLabels
@@ -23,10 +24,8 @@ from conformal_text._store.records import (
     Decision,
     Document,
     FiledAnswer,
-    Incoming,
     Reason,
     Verdict,
-    folded,
     storable,
 )
 from conformal_text._store.states import (
@@ -71,12 +70,14 @@ def move(database: Database, move: Move, where: str, *values: Cell) -> None:
 # %% ../../nbs/10_store/11_documents.ipynb #ce053c68
 VERDICT_COLUMNS = """v.labels, v.who, v.channel, v.source, v.note, v.edition, v.sheet, v.sight,
     v.stands, v.at, v.number as verdict_number, v.document as given_to, v.request as answered"""
-_SELECT = f"""select d.number, id, text, thread, cells, state, place, used, key, paired, d.request,
+_SELECT = f"""select d.number, d.id, text, thread, state, place, key, paired, d.request,
+    respondent, question, p.id as respondent_id, p.cells, contents.cells as own_cells,
     c.number as decision_number, c.action, c.given, c.proposed, c.others, c.reason, c.remark,
     c.lottery, c.draw, c.chances, c.round, r.edition as round_edition,
     b.labels as blind_labels, b.edition as blind_edition, b.sight as blind_sight,
     d.filed, f.given as filed_labels, fr.edition as filed_edition, {VERDICT_COLUMNS}
 from {{source}} join contents on contents.document = d.number
+join respondents p on p.number = d.respondent
 left join rounds r on r.number = c.round left join verdicts b on b.number = c.answer
 left join decisions f on f.number = d.filed left join rounds fr on fr.number = f.round
 left join verdicts v on v.number = d.verdict"""
@@ -142,20 +143,25 @@ _STATES = {state.value: state for state in State}  # quicker than a call
 
 
 def _document_from(row: sqlite3.Row, reader: LabelReader) -> Document:
-    cells, used, request = row["cells"], row["used"], row["request"]
+    question, request = row["question"], row["request"]
+    cells = {QUESTION: question, RESPONDENT: row["respondent_id"]} if question else {}
+    for stored in (row["cells"], row["own_cells"]):
+        if stored:
+            cells.update(json.loads(stored))
     return Document(
         number=row["number"],
         id=row["id"],
         text=row["text"],
         thread=row["thread"],
-        cells=json.loads(cells) if cells else {},
+        cells=cells,
         state=_STATES[row["state"]],
         place=row["place"],
         decision=_decision_from(row, reader) if row["decision_number"] else None,
         verdict=verdict_from(row, reader) if row["verdict_number"] else None,
         filed=_filed_from(row, reader) if row["filed"] else None,
         request=Request(request) if request else None,
-        used=json.loads(used) if used else {},
+        respondent=row["respondent"],
+        question_name=question,
         key=row["key"],
         is_paired=bool(row["paired"]),
     )
@@ -242,15 +248,21 @@ class StoredDocuments:
         chosen = heapq.nsmallest(n, self._database.rows(query), lambda row: order(row["key"]))
         return [self.get(row["number"]) for row in chosen]
 
-    def parts_of(self, id: str) -> list[Document]:
-        """The documents whose ids are this one, a colon and more."""
-        return self.select("where id >= ?1 || ':' and id < ?1 || ';'", storable(id))
+    def of_respondents(self, first: int, last: int) -> list[Document]:
+        """The documents of the respondents with these numbers, each as it was filed."""
+        rest = "where d.respondent between ? and ? order by d.respondent, d.number"
+        return self.select(rest, first, last, source=AS_FILED)
+
+    def with_texts(self, texts: Sequence[str]) -> list[Document]:
+        """The documents that have one of these texts, in any letter case."""
+        listed = json.dumps([text.lower() for text in texts])
+        return self.select("where lower(text) in (select value from json_each(?))", listed)
 
     def get(self, number: int) -> Document:
         return self.select("where d.number = ?", number)[0]
 
     def find(self, id: str) -> Document:
-        if not (found := self.select("where id = ?", storable(id))):
+        if not (found := self.select("where d.id = ?", storable(id))):
             raise ValueError(f"The project has no document with the id {id!r:.80}.")
         return found[0]
 
@@ -260,15 +272,6 @@ class StoredDocuments:
 
     def headings(self) -> list[Heading]:
         return [Heading(**row) for row in self._database.rows(_HEADINGS)]
-
-    def named(self, name: str) -> list[int]:
-        """The documents whose id is `name`, or `name` with a number after a hyphen."""
-        query = "select number from documents where id >= ?1 and id < ?1 || '.' order by number"
-        return [number for (number,) in self._database.rows(query, name)]
-
-    def has_id_from(self, start: str) -> bool:
-        query = "select 1 from documents where id glob ? limit 1"
-        return bool(self._database.rows(query, f"{start}*"))
 
     def has_any_of(self, texts: Sequence[str]) -> bool:
         query = f"select 1 from contents where text in ({', '.join('?' * len(texts))}) limit 1"
@@ -303,27 +306,3 @@ class StoredDocuments:
         )
         reader = self._labels.reader()
         return sum(n for labels, edition, n in rows if reader.unchecked(labels or "[]", edition))
-
-    def insert(self, incoming: Incoming, id: str, place: int, key: int) -> int | None:
-        """Keep a new document. Returns its number, or None if the id is taken."""
-        sql = "insert or ignore into documents (id, state, place, key) values (?, 'new', ?, ?)"
-        if not (number := self._database.change(sql, storable(id), place, key)):
-            return None
-        self._database.change(
-            "insert into contents values (?, ?, ?, ?, ?, ?)",
-            number,
-            storable(incoming.text),
-            incoming.thread and storable(incoming.thread),
-            json.dumps(incoming.cells) if incoming.cells else None,
-            json.dumps(incoming.used) if incoming.used else None,
-            None if incoming.text.isascii() else folded(incoming.text),
-        )
-        return number
-
-    def cells(self, number: int) -> dict[str, str]:
-        (row,) = self._database.rows("select cells from contents where document = ?", number)
-        return dict(json.loads(row["cells"] or "{}"))
-
-    def set_cells(self, number: int, cells: Mapping[str, str]) -> None:
-        sql = "update contents set cells = ? where document = ?"
-        self._database.change(sql, json.dumps(cells), number)

@@ -23,22 +23,23 @@ _ERASING = [
         where document {_GONE}""",
     """update verdicts set who = '', source = '', replaces = null, labels = null
         where document = 0 and number not in (select answer from decisions where answer)""",
-    """update arrivals
-        set size = size - (select count(*) from gone where number between first and last)""",
-    "delete from arrivals where size = 0",
     *(
         f"delete from {table} where document {_GONE}"
         for table in ("contents", "imported", "seen", "recent")
     ),
     f"delete from documents where number {_GONE}",
     "delete from answers where key not in (select key from documents)",
-    "update arrivals set last = min(last, (select max(number) from documents))",
-    "delete from settings where name = 'columns' and not exists (select 1 from documents)",
+    "update arrivals set last = min(last, (select coalesce(max(number), 0) from documents))",
+    """delete from arrivals where number not in (select arrival from respondents)
+        and not exists (select 1 from documents where number between first and last)""",
+    """delete from settings where (name = 'columns' or name like 'has ids %')
+        and not exists (select 1 from respondents)""",
 ]
 
-# %% ../../nbs/10_store/19_erasing.ipynb #0d940a94
-def erase(database: Database, numbers: Sequence[int]) -> int:
-    """Erase documents, in a transaction. Returns the number of verdicts that they had."""
+# %% ../../nbs/10_store/19_erasing.ipynb #a512bb7b
+def erase(database: Database, numbers: Sequence[int], respondents: Sequence[int]) -> int:
+    """Erase documents and respondents, in a transaction. Returns how many verdicts they had."""
+    database.change_many("delete from respondents where number = ?", ((n,) for n in respondents))
     database.change("create temp table if not exists gone (number integer primary key)")
     database.change("delete from gone")
     database.change_many("insert or ignore into gone values (?)", ((n,) for n in numbers))

@@ -11,16 +11,19 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from .._base.checks import digest
 from .._sheets.policy import Sight
 from .states import BY_MODEL, QUEUED, TO_ASK, Request, State
 
+if TYPE_CHECKING:
+    from conformal_text._tables.table import Value
+
 # %% auto #0
-__all__ = ['Numbers', 'Chances', 'REASONS_IN_WORDS', 'FROM_FILES', 'FROM_PAGE', 'QUESTION', 'RESPONDENT', 'PLACES', 'Action',
-           'Reason', 'Decision', 'FiledAnswer', 'Channel', 'now', 'Verdict', 'Document', 'storable', 'key_of_copies',
-           'folded', 'Incoming', 'Column']
+__all__ = ['Numbers', 'Chances', 'REASONS_IN_WORDS', 'FROM_FILES', 'FROM_PAGE', 'PLACES', 'Action', 'Reason', 'Decision',
+           'FiledAnswer', 'Channel', 'now', 'Verdict', 'Document', 'storable', 'key_of_copies', 'folded', 'Respondent',
+           'Role', 'Column', 'IncomingAnswer', 'Incoming']
 
 # %% ../../nbs/10_store/02_records.ipynb #4286e4c2
 Numbers: TypeAlias = tuple[int, ...]  # some labels
@@ -138,14 +141,15 @@ class Document:
     id: str
     text: str
     thread: str | None
-    cells: Mapping[str, str]  # the user's own columns
+    cells: Mapping[str, str]  # the user's own columns, with any question and respondent
     state: State
     place: int  # in the order of arrival, and at random among those that came together
     decision: Decision | None
     verdict: Verdict | None
     filed: FiledAnswer | None = None
     request: Request | None = None  # why it is in the queue, or was until its verdict came
-    used: Mapping[str, str] = field(default_factory=dict)  # the cells of its labels or its parts
+    respondent: int = 0
+    question_name: str = ""  # the open question that it answers; "" if a project has only one
     key: int = 0  # equal for all copies of a text
     is_paired: bool = False  # two people are to label it
 
@@ -238,27 +242,55 @@ def folded(text: str) -> str:
     letters = unicodedata.normalize("NFKD", storable(text).casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
-# %% ../../nbs/10_store/02_records.ipynb #272c5ff4
-QUESTION = "question"  # the column that names the question which a document answers
-RESPONDENT = "respondent"  # the column that names who gave that answer
+# %% ../../nbs/10_store/02_records.ipynb #a8e2d892
+@dataclass(slots=True)
+class Respondent:
+    number: int
+    id: str
+    has_id: bool  # the id is the user's own, and not one that we made up
+    arrival: int  # the number of the arrival that first brought them
+    cells: Mapping[str, str]  # the user's own columns
+    used: Mapping[str, str]  # cells that no reviewer may see, such as labels, and marks for blanks
+    values: Mapping[str, Value]  # the numbers, dates and codes behind any of their cells
+
+
+class Role(StrEnum):
+    """What a column of the user's file is to the project."""
+
+    ID = "id"
+    TEXT = "text"  # the one open answer of each row
+    QUESTION = "question"  # the answers to one of several open questions
+    QUESTION_NAME = "question name"  # in a long file, which question each row answers
+    USED = "used"  # labels, or parts of a joined text or id
+    OWN = "own"  # anything else
+
+
+class Column(NamedTuple):
+    """A column of the user's table, with what its file said of it."""
+
+    name: str  # unique, unlike the heading
+    heading: str
+    role: Role
+    wording: str = ""  # the question that was put
+    value_labels: Sequence[tuple[float | str, str]] = ()
+    missing: Sequence[tuple[float | str, float | str]] = ()  # ranges that are declared missing
+
+# %% ../../nbs/10_store/02_records.ipynb #95c9428a
 PLACES = 2**40  # the number of places among documents that came together
+
+
+class IncomingAnswer(NamedTuple):
+    question: str
+    text: str  # "" for a blank
+    labels: Sequence[str] | None = None
+    id: str | None = None  # for its document, if the row has one for that alone
 
 
 @dataclass(slots=True)
 class Incoming:
-    """A document that is being added."""
-
-    text: str
+    answers: list[IncomingAnswer]
     id: str | None = None
     thread: str | None = None
     cells: Mapping[str, str] = field(default_factory=dict)
-    labels: Sequence[str] | None = None
-    used: Mapping[str, str] = field(default_factory=dict)  # the cells of its labels or its parts
-
-
-class Column(NamedTuple):
-    """A column of the user's file."""
-
-    name: str  # unique, unlike the heading
-    heading: str
-    role: str  # "text", "id", "own", "question", or "used" for labels and parts of a joined text
+    used: Mapping[str, str] = field(default_factory=dict)
+    values: Mapping[str, Value] = field(default_factory=dict)

@@ -26,15 +26,22 @@ from .version_3 import to_version_3
 # %% auto #0
 __all__ = ['STEPS', 'VERSION', 'open_database', 'check_vacant', 'new_database', 'back_up']
 
-# %% ../../nbs/10_store/09_schema.ipynb #2a2491ba
+# %% ../../nbs/10_store/09_schema.ipynb #b29f53df
 _DOCUMENTS = """
+create table respondents (
+    number integer primary key, id text not null unique, has_id integer not null,
+    arrival integer not null, cells text, used text, typed text
+);
+create index unnamed on respondents (arrival) where not has_id;
 create table documents (
     number integer primary key, id text not null unique, state text not null,
     place integer not null, key integer not null, paired integer not null default 0,
+    respondent integer not null, question text not null,
     decision integer, filed integer, verdict integer,
     request text, priority integer, turn integer,
     skips integer not null default 0, holder text, lease real not null default 0
 );
+create index by_respondent on documents (respondent);
 create index by_state on documents (state, filed);
 create index copies on documents (key, verdict);
 create index followers on documents (verdict) where verdict is not null;
@@ -43,11 +50,12 @@ create index queued on documents (priority, turn) where turn is not null;
 create index queued_copies on documents (key) where turn is not null;
 create index undecided on documents (place) where state = 'new';
 create table contents (
-    document integer primary key, text text not null, thread text, cells text, used text,
+    document integer primary key, text text not null, thread text,
+    cells text,  -- those of its own row, if it came in a long file
     folded text  -- for searching, unless the text is ASCII
 );
 create table arrivals (
-    first integer primary key, last integer not null, size integer not null, long integer not null,
+    number integer primary key, first integer not null, last integer not null,
     source text not null, path text
 );
 create table sources (path text primary key);  -- files that no output may replace

@@ -43,6 +43,7 @@ class Terms:
     model_note: str = ""  # why the model was chosen
     answers: Sequence[str] = ()  # the user's columns that hold a language model's answers
     context: Sequence[str] = ()  # the user's columns that the model and the reviewer see too
+    no_answer: Sequence[str] = ()  # marks, such as -99, that stand for a blank
     review_labels: Sequence[int] = ()  # labels that always send a document to a person
     review_words: Sequence[str] = ()
     asked: Sequence[str] = ()  # the language model of each run that the project made itself

@@ -70,7 +70,7 @@ class Verdicts:
 
     def corrected_after(self, verdict: int) -> list[str]:
         """The ids of the documents whose labels people have changed unasked since a verdict."""
-        query = """select distinct id from verdicts v join documents d on d.number = v.document
+        query = """select distinct d.id from verdicts v join documents d on d.number = v.document
             where v.number > ? and v.stands and v.sight = 'edited' and v.request is null
             and v.labels is not null and (v.replaces or d.filed) order by d.number"""
         return [id for (id,) in self._database.rows(query, verdict)]

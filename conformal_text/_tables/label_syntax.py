@@ -192,7 +192,7 @@ class Judging:
 def has_row_per_label(records: Sequence[Record]) -> bool:
     if any(record.labels is None for record in records):
         return False
-    rows = {(r.id, r.text, frozenset(r.labels)) for r in records if r.labels}
+    rows = {(r.id and (r.id, r.group), r.text, frozenset(r.labels)) for r in records if r.labels}
     has_repeats = len({(id, text) for id, text, _ in rows if id}) < sum(
         bool(row[0]) for row in rows
     )
@@ -219,7 +219,9 @@ def has_row_per_label(records: Sequence[Record]) -> bool:
 def joined_by_id(records: Iterable[Record], left_out: Counter[str]) -> Iterator[Record]:
     first: dict[object, Record] = {}
     for i, record in enumerate(records):
-        if (known := first.setdefault(key := (record.id or i, record.text), record)) is not record:
+        if (
+            known := first.setdefault(key := (record.id or i, record.group, record.text), record)
+        ) is not record:
             labels = dict.fromkeys([*(known.labels or ()), *(record.labels or ())])
             first[key] = replace(known, labels=list(labels))
             left_out["joined to a row with the same id"] += 1

@@ -36,6 +36,7 @@ class Record:
     thread: str | None = None
     kept: Mapping[str, str] = field(default_factory=dict)  # further cells that were asked for
     place: str = ""
+    raw: Cells = field(default=(), kw_only=True)  # the whole row, if all its columns are kept
 
 
 def as_flag(cell: object) -> bool | None:
@@ -77,6 +78,8 @@ class Layout:
     as_flags: bool = False
     separator: str | None = None
     padding: Collection[str] = ()  # words that stand for no label
+    # In a survey with several open questions: each one's column, and the layout of its labels.
+    questions: Mapping[int, Layout] = field(default_factory=dict)
 
     @cached_property
     def _unique(self) -> list[str]:
@@ -89,20 +92,25 @@ class Layout:
         if self.texts and all(cells[j] is MISSING for j in self.texts):
             raise ValueError(f"there is no key {self.columns[self.texts[0]]!r}.")
         cells = filled(cells)
-        text = within_limit("\n\n".join(filter(None, [as_text(cells[j]) for j in self.texts])))
+        parts = () if self.questions else self.texts
+        text = within_limit("\n\n".join(filter(None, [as_text(cells[j]) for j in parts])))
         if self.answers:
             text = answered(text, (cells[j] for j in self.answers))
         return Record(
             text,
-            self._labels(cells) if self.labels else None,
+            self.labels_in(cells),
             _joined(cells, self.ids),
             _joined(cells, self.groups),
             _joined(cells, self.threads),
             {name: as_kept(cells[j]) for name, j in self.kept.items()},
             place,
+            raw=cells if len(self.kept) == len(cells) else (),
         )
 
-    def _labels(self, cells: Cells) -> list[str]:
+    def labels_in(self, cells: Cells) -> list[str] | None:
+        """A row's labels; None if the layout has no columns for them."""
+        if not self.labels:
+            return None
         if not self.as_flags:
             names = (name for j in self.labels for name in parse_labels(cells[j], self.separator))
             return [name for name in dict.fromkeys(names) if name not in self.padding]

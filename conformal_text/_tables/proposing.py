@@ -18,8 +18,8 @@ from .table import Cells, plain_name
 from .._text.label_cells import parse_labels
 
 # %% auto #0
-__all__ = ['FAMILIAR', 'IsLabel', 'Sample', 'propose', 'text_column', 'holds_flags', 'label_columns', 'holds_labels',
-           'own_label_columns', 'id_column']
+__all__ = ['FAMILIAR', 'IsLabel', 'CODES', 'Sample', 'propose', 'with_syntax', 'text_candidates', 'text_column', 'holds_flags',
+           'label_columns', 'holds_labels', 'own_label_columns', 'id_column']
 
 # %% ../../nbs/07_tables/08_proposing.ipynb #e600f5ad
 _TEXT_NAMES = {
@@ -66,13 +66,14 @@ def propose(
             own_label_columns(sample, free, is_label) if is_label else label_columns(sample, free)
         )
         layout = replace(layout, labels=found)
-    # In a project, a 1 under "Code 2" is the codebook's first label, and no tick.
-    headings = [sample.columns[j] for j in layout.labels]
-    return _with_syntax(layout, sample, may_be_flags=not is_label or any(map(is_label, headings)))
+    return with_syntax(layout, sample, is_label)
 
 
-def _with_syntax(layout: Layout, sample: Sample, may_be_flags: bool) -> Layout:
+def with_syntax(layout: Layout, sample: Sample, is_label: IsLabel | None) -> Layout:
+    """The layout, with how its labels are written: as ticks, or as names with some separator."""
     labels = layout.labels
+    # In a project, a 1 under "Code 2" is the codebook's first label, and no tick.
+    may_be_flags = not is_label or any(is_label(sample.columns[j]) for j in labels)
     are_several = len({sample.columns[j] for j in labels}) > 1
     if may_be_flags and are_several and any(_has_ticks(sample, j) for j in labels):
         return replace(layout, as_flags=True)
@@ -84,10 +85,13 @@ def _with_syntax(layout: Layout, sample: Sample, may_be_flags: bool) -> Layout:
         layout = replace(layout, separator=separator_in(list(cells)))
     return layout
 
-# %% ../../nbs/07_tables/08_proposing.ipynb #535bfc07
+# %% ../../nbs/07_tables/08_proposing.ipynb #a82d730b
 _WORDS_OF_PROSE = 3
 _MANY_DISTINCT = 30
-_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W\d_]\S*")
+# Chinese and Japanese have no spaces, and nor have Thai, Lao, Burmese and Khmer.
+_WORD = re.compile(
+    r"[\u3040-\u9fff]{1,2}|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{1,4}|[^\W\d_]\S*"
+)
 
 
 def _n_words(cells: Sequence[object]) -> float:
@@ -95,7 +99,8 @@ def _n_words(cells: Sequence[object]) -> float:
     return sum(len(_WORD.findall(text)) for text in texts) / max(len(texts), 1)
 
 
-def text_column(sample: Sample, taken: Collection[int]) -> Places:
+def text_candidates(sample: Sample, taken: Collection[int]) -> Places:
+    """The columns that could hold the text."""
     if len(found := sample.called({"text"})) == 1:
         return found
     cells = {j: sample.cells(j) for j in range(len(sample.columns)) if j not in taken}
@@ -109,10 +114,15 @@ def text_column(sample: Sample, taken: Collection[int]) -> Places:
     ]
     answers = [j for j in prose if j in varied]
     familiar = [j for j in sample.called(_TEXT_NAMES) if j in cells and (words[j] > 1 or not prose)]
-    candidates = [j for j in familiar if j in varied or not answers] or answers or prose
     if len(cells) == 1:
-        candidates = list(cells)
-    if len(candidates) == 1 and _has_header(sample, candidates[0]):
+        return tuple(cells)
+    return tuple([j for j in familiar if j in varied or not answers] or answers)
+
+
+def text_column(sample: Sample, taken: Collection[int]) -> Places:
+    candidates = text_candidates(sample, taken)
+    is_named = candidates == sample.called({"text"})
+    if len(candidates) == 1 and (is_named or _has_header(sample, candidates[0])):
         return tuple(candidates)
     flags = [Setting("text", sample.columns[j]) for j in candidates if candidates[1:]]
     raise InputError(
@@ -140,7 +150,7 @@ def _has_header(sample: Sample, j: int) -> bool:
 # %% ../../nbs/07_tables/08_proposing.ipynb #238143b3
 IsLabel = Callable[[str], bool]
 _STEMS = "label|tag|topic|category|intent"
-_CODES = re.compile(rf"(q\d+[a-z]?)?({_STEMS}|code|coding|theme)s?\d*")
+CODES = re.compile(rf"(q\d+[a-z]?)?({_STEMS}|code|coding|theme)s?\d*")
 
 
 def holds_flags(sample: Sample, j: int) -> bool:
@@ -209,7 +219,7 @@ def holds_labels(sample: Sample, j: int, is_label: IsLabel) -> bool:
 
 def own_label_columns(sample: Sample, free: Sequence[int], is_label: IsLabel) -> Places:
     names = {j: plain_name(sample.columns[j]) for j in free}
-    named = [j for j in free if names[j] in _LABEL_NAMES or _CODES.fullmatch(names[j])]
+    named = [j for j in free if names[j] in _LABEL_NAMES or CODES.fullmatch(names[j])]
     ticks = [j for j in free if is_label(sample.columns[j]) and not sample.columns[j].isdecimal()]
     ticks = [
         j

@@ -250,13 +250,14 @@ class Reading:
 
     def summary(self) -> FileLayout:
         layout, sample, is_label = self.layout, self.sample, self.reader.is_label
-        taken = {*layout.texts, *layout.labels, *layout.ids, *layout.answers}
+        labels = tuple(j for own in (layout, *layout.questions.values()) for j in own.labels)
+        taken = {*layout.texts, *labels, *layout.ids, *layout.answers}
         others = tuple(j for j in range(len(sample.columns)) if j not in taken)
         glance = replace(sample, rows=sample.rows[:_GLANCE])
         is_unlabelled = self.with_labels and not layout.labels
         return FileLayout(
             layout.names(layout.texts),
-            layout.names(layout.labels),
+            layout.names(labels),
             layout.names(layout.ids),
             layout.names(others),
             [

@@ -15,7 +15,7 @@ from typing import IO, TYPE_CHECKING
 from .._base.checks import listed, log, warn
 from .._base.remedies import Setting
 from .opening import damaged_as
-from .table import Opening, PlacedRow, Table, plain_name, with_header
+from .table import Opening, PlacedRow, Shown, Table, plain_name, with_header
 from .._text.label_cells import as_text
 
 if TYPE_CHECKING:
@@ -42,7 +42,9 @@ def workbook_tables(file: IO[bytes], opening: Opening) -> list[Table]:
     for name in names:
         rows = sheet_rows(file, book, name, f"tab {name!r}, " if names[1:] else "")
         table = with_header(rows, opening, is_ragged=True)
-        tables.append(replace(table, tab=name, tabs=book.sheet_names, is_part=len(names) > 1))
+        tables.append(
+            replace(table, tab=name, tabs=book.sheet_names, is_part=len(names) > 1, has_types=True)
+        )
     return tables
 
 
@@ -153,7 +155,8 @@ def _as_shown(file: IO[bytes], sheet: str) -> dict[tuple[int, int], str]:
                     r"0+(\.0+)?", form := cell.number_format
                 ):
                     padded = f"{cell.value:0{len(form)}.{len(form.partition('.')[2])}f}"
-                    shown[i, j] = padded if float(padded) == cell.value else as_text(cell.value)
+                    text = padded if float(padded) == cell.value else as_text(cell.value)
+                    shown[i, j] = text if re.match(r"0\d", text) else Shown(text, cell.value)
     if typed := missing | ({} if computed else zeros):
         warn(
             "Formulas with no stored result were read as plain text, first in row "

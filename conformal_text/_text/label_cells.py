@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     from conformal_text._base.types import Texts
 
 # %% auto #0
-__all__ = ['WRAPPINGS', 'OK_WORDS', 'NONE_WORDS', 'as_text', 'tidy_label', 'parse_labels', 'format_labels', 'Answered',
-           'answered', 'sealed', 'with_answers', 'Names']
+__all__ = ['LOCAL_COMMAS', 'WRAPPINGS', 'OK_WORDS', 'NONE_WORDS', 'as_text', 'tidy_label', 'parse_labels', 'format_labels',
+           'Answered', 'answered', 'sealed', 'with_answers', 'Names']
 
 # %% ../../nbs/02_text/04_label_cells.ipynb #1fd1bbc5
 _PATH = (
@@ -83,8 +83,9 @@ def _as_list(text: str) -> list[str] | None:
         return [item for item in items if item.strip() not in ("null", "None")]
     return None
 
-# %% ../../nbs/02_text/04_label_cells.ipynb #98f39d16
+# %% ../../nbs/02_text/04_label_cells.ipynb #70a39a8d
 _SEPARATORS = ",;|"
+LOCAL_COMMAS = "，、；،؛"  # of Chinese, Japanese and Arabic; they count if none of those is used
 WRAPPINGS = "][", "><", ")(", "}{"  # as separators, these mean that each label is in brackets
 _BRACKETED = r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|\uff08[^\uff08\uff09]*\uff09"
 
@@ -166,7 +167,8 @@ def _split(text: str, separator: str | None) -> list[str]:
             Setting("label_separator"),
             ".",
         )
-    cuts = re.finditer(f"\n|{re.escape(used[0] if used else ',')}", text if separator else outside)
+    mark = re.escape(used[0]) if used else f"[{LOCAL_COMMAS}]"
+    cuts = re.finditer(f"\n|{mark}", text if separator else outside)
     edges = [0, *(edge for cut in cuts for edge in cut.span()), len(text)]
     return [text[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True)]
 
@@ -174,7 +176,7 @@ def _split(text: str, separator: str | None) -> list[str]:
 def format_labels(names: Iterable[object]) -> str:
     """One cell that `parse_labels` reads back as `names`."""
     plain = [str(name) for name in names]
-    if any(re.search(r"""[,;|\n]|^[\[({]""", name) for name in plain):
+    if any(re.search(rf"""[,;|\n{LOCAL_COMMAS}]|^[\[({{]""", name) for name in plain):
         return json.dumps(plain, ensure_ascii=False)
     return "; ".join(plain)
 

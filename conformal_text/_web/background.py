@@ -35,16 +35,21 @@ _BOXES = {
     "label_separator": "Label separator",
     "header_row": "Header row",
     "replace": "Replace earlier labels",
+    "header": "The first row is a label",
     "sample": "A random sample",
 }
 
 
 def as_box(setting: Setting) -> str:
+    if setting.name == "id" and setting.value is False:
+        return "the choice 'keep' above every column"
+    if setting.name == "columns":
+        return "the choices above them"
     if setting.name in ("text", "labels", "id"):
         return f"the choice '{setting.name}' above the column"
     if setting.name not in _BOXES:
         return f"the option '{setting.name}' on the command line"
-    value = "" if setting.value in (None, True) else f" set to '{setting.value}'"
+    value = "" if setting.value in (None, True, False) else f" set to '{setting.value}'"
     return f"the box '{_BOXES[setting.name]}'{value}"
 
 

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from .._base.types import Json
 from .._sheets.policy import Sight
+from .._store.arrivals import worded
 from .._store.codebook import Codebook
 from .._store.records import Document, Verdict
 from .._store.states import State
@@ -58,11 +59,16 @@ def card_of(store: Store, document: Document, who: str, is_second: bool = False)
     offered = [*(shown or ()), *(guess or ()), *(() if is_second else document.others), *ticked]
     if len(book.entries) <= _FEW_LABELS:
         offered += book.entries
+    cells = (
+        worded(document.cells, store.arrivals.wordings())
+        if document.question_name
+        else document.cells
+    )
     hidden = [*terms.context, *(terms.answers if kind in ("blind", "second") else ())]
     return {
         "id": document.id,
         "text": document.text,
-        "context": [[name, document.cells.get(name, "")] for name in terms.context],
+        "context": [[name, cells.get(name, "")] for name in terms.context],
         "columns": [[name, cell] for name, cell in document.cells.items() if name not in hidden],
         "kind": kind,
         "why": document.decision.why if document.decision and kind == "guess" else "",

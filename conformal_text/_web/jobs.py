@@ -18,13 +18,15 @@ from .._base.types import Json
 from .._project.project import Project
 
 # %% auto #0
-__all__ = ['ACTIONS', 'NewProject', 'Upload', 'typed_labels', 'start', 'preview', 'add', 'act', 'set_model', 'agreement_sample',
-           'ask', 'export', 'status', 'counts', 'forecast', 'agreement', 'topics', 'plot']
+__all__ = ['ACTIONS', 'NewProject', 'Upload', 'typed_labels', 'start', 'preview_codebook', 'preview', 'add', 'act', 'set_model',
+           'agreement_sample', 'ask', 'export', 'status', 'counts', 'forecast', 'agreement', 'topics', 'plot']
 
 # %% ../../nbs/16_web/08_jobs.ipynb #15b48a1e
 class NewProject(BaseModel):
     name: str = ""  # of the file of labels
     sheet: str | None = None
+    columns: list[str] = []  # each a role, "=" and a heading
+    header: bool | None = None
     learn_from: str | None = None  # a project in the same folder as this one
     pile: bool = True
     max_error: float = LABEL_ERROR
@@ -49,6 +51,7 @@ class Upload(BaseModel):
     blank: Literal["none", "waiting"] | None = None
     replace: bool = False
     sample: bool = False
+    no_answer: str = ""  # marks, with commas between them
     agreed: bool = False
 
     def reading(self) -> dict[str, object]:
@@ -58,9 +61,15 @@ class Upload(BaseModel):
         if not self.is_chosen:
             return reading
         if bool(self.text) == bool(self.question):
-            raise ValueError("Mark the column with the text, or else several open questions.")
-        roles = {"text": self.text or self.question, "id": tuple(self.id)}
-        return reading | roles | {"labels": tuple(self.labels)}
+            raise ValueError("Mark each open question as one, or else the column with the text.")
+        return reading | {
+            "text": self.text or None,
+            "id": tuple(self.id),
+            "labels": tuple(self.labels),
+        }
+
+    def marks(self) -> list[str]:
+        return [mark.strip() for mark in self.no_answer.split(",") if mark.strip()]
 
 
 def typed_labels(text: str) -> dict[str, str]:
@@ -90,11 +99,20 @@ def start(folder: str, labels: str | dict[str, str], asked: NewProject) -> None:
         model=None if asked.described else LinearText(),
         sheet=asked.sheet,
         learn_from=earlier,
+        columns=dict(pair.partition("=")[::2] for pair in asked.columns),
+        header=asked.header,
     )
 
 
+def preview_codebook(path: str, asked: NewProject) -> dict[str, Json]:
+    from conformal_text._tables.taxonomies import TaxonomyChoices, taxonomy_preview
+
+    columns = dict(pair.partition("=")[::2] for pair in asked.columns)
+    return taxonomy_preview(path, TaxonomyChoices(asked.sheet, columns, asked.header))
+
+
 def preview(project: Project, path: str, asked: Upload) -> dict[str, Json]:
-    return project.preview(path, asked.reading(), bool(asked.question))
+    return project.preview(path, asked.reading(), asked.question, asked.marks())
 
 
 def add(project: Project, path: str, asked: Upload) -> dict[str, Json]:
@@ -106,6 +124,7 @@ def add(project: Project, path: str, asked: Upload) -> dict[str, Json]:
         sample=asked.sample,
         context=asked.context,
         reading=asked.reading(),
+        no_answer=asked.marks(),
     )
     return {"summary": f"Added {layout.added}"}
 
@@ -137,7 +156,9 @@ def ask(project: Project, url: str, model: str, again: bool) -> str:
 
 
 def export(project: Project, path: str, wide: bool) -> None:
-    project.export(path, wide)
+    from conformal_text._tables.writing import FOR_EXCEL
+
+    project.export(path, wide, format=FOR_EXCEL if path.endswith(".csv") else None)
 
 # %% ../../nbs/16_web/08_jobs.ipynb #eafc7b66
 _MOST_COUNTS = 300

@@ -40,7 +40,7 @@ from .review_routes import Here, LanguageModel, Served, check_project, routes
 from .traffic import Bounds, address_of, listening, run_on
 
 # %% auto #0
-__all__ = ['MOST_BYTES', 'uploads', 'start', 'add', 'table', 'report', 'certificate', 'backup', 'run_review']
+__all__ = ['MOST_BYTES', 'uploads', 'start', 'codebook', 'add', 'table', 'report', 'certificate', 'backup', 'run_review']
 
 # %% ../../nbs/16_web/11_review_app.ipynb #04b7563c
 MOST_BYTES = 500_000_000
@@ -83,6 +83,18 @@ async def start(served: Here, request: Request, asked: Annotated[jobs.NewProject
         await run_in_threadpool(served.worker.call, jobs.start, served.folder, labels, asked)
 
 
+@uploads.post("/codebook")
+async def codebook(
+    served: Here, request: Request, asked: Annotated[jobs.NewProject, Query()]
+) -> Response:
+    """How a table of labels would be read."""
+    async with _received(served, request, asked.name) as path:
+        found, _ = await run_in_threadpool(
+            served.worker.call, jobs.preview_codebook, str(path), asked
+        )
+    return as_json(found)
+
+
 @uploads.post("/{step}")
 async def add(
     served: Here,
@@ -112,7 +124,7 @@ def _room_for(served: Served, name: str) -> Iterator[FileResponse]:
 
 @uploads.get("/table.{form}")
 def table(
-    served: Here, form: Literal["csv", "xlsx", "jsonl", "parquet"], wide: bool = False
+    served: Here, form: Literal["csv", "xlsx", "jsonl", "parquet", "sav"], wide: bool = False
 ) -> Response:
     with _room_for(served, f"table.{form}") as download:
         served.worker.on_project(jobs.export, str(download.path), wide)

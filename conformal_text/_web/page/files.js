@@ -4,7 +4,8 @@ import { attempt, byId, element, field, form, linesOf, number, offer, onClick, o
 import { act, download, get, request } from "./server.js";
 
 const LEVELS = ["max_error", "min_recall", "confidence"];
-const ROLES = { "": "keep", text: "text", id: "id", labels: "labels", context: "context", question: "one of several questions" };
+const ROLES = { "": "keep", question: "open question", text: "text", id: "id", labels: "labels", context: "context" };
+const LABEL_ROLES = { "": "leave out", label: "label", description: "description", parent: "parent", number: "number" };
 
 /** @param {string} id */
 const filledIn = (id) =>
@@ -13,12 +14,48 @@ const filledIn = (id) =>
 /** @param {string} step @param {URLSearchParams} query @param {BodyInit} body */
 const upload = async (step, query, body) => (await request(`files/${step}`, query, { method: "POST", body })).json();
 
-async function start() {
+/** A table's first rows, with a choice of role above each column. @param {string} id @param {Rows} found @param {Record<string, string>} roles @param {(column: string) => string | undefined} roleOf */
+function showColumns(id, { columns, rows }, roles, roleOf) {
+  const headings = columns.map((column) => {
+    const options = Object.entries(roles).map(([value, name]) => element("option", { value }, name));
+    const choice = element("select", { ariaLabel: `The role of ${column}` }, ...options);
+    choice.dataset.column = column;
+    choice.value = roleOf(column) ?? "";
+    return element("th", { scope: "col" }, choice, element("bdi", {}, column));
+  });
+  const lines = rows.map((row) => element("tr", {}, ...row.map((cell) => element("td", { dir: "auto" }, cell))));
+  byId(id).replaceChildren(element("thead", {}, element("tr", {}, ...headings)), element("tbody", {}, ...lines));
+}
+
+let namesLabelColumns = false; // the roles above the codebook are sent, since its headings do not say enough
+
+/** @param {"start" | "codebook"} step */
+function sendCodebook(step) {
   const file = field("labels-file").files?.[0];
   const query = filledIn("start");
   for (const level of LEVELS) query.set(level, (Number(query.get(level)) / 100).toFixed(8));
   query.set("name", file?.name ?? "");
-  await upload("start", query, file ?? field("typed-labels").value);
+  for (const choice of file && namesLabelColumns ? byId("labels-preview").querySelectorAll("select") : []) {
+    if (choice.value) query.append("columns", `${choice.value}=${choice.dataset.column}`);
+  }
+  return upload(step, query, file ?? field("typed-labels").value);
+}
+
+/** @param {boolean} withRoles as the user has changed them */
+async function previewCodebook(withRoles) {
+  namesLabelColumns = withRoles;
+  byId("labels-previewed").hidden = !field("labels-file").files?.length;
+  if (byId("labels-previewed").hidden) return;
+  /** @type {CodebookPreview} */
+  const found = await sendCodebook("codebook");
+  const roleOf = (/** @type {string} */ column) => Object.keys(found.roles).find((role) => found.roles[role] === column);
+  if (!withRoles) showColumns("labels-preview", found, LABEL_ROLES, roleOf);
+  namesLabelColumns = found.needs_roles;
+  Object.assign(byId("labels-summary"), { textContent: found.summary, className: found.is_usable ? "banner good" : "banner" });
+}
+
+async function start() {
+  await sendCodebook("start");
   refresh();
   return "The project is started. Now add its documents.";
 }
@@ -36,19 +73,6 @@ function sendFile(step, withRoles) {
   return upload(step, query, file);
 }
 
-/** @param {Preview} found */
-function showColumns({ columns, rows, layout }) {
-  const headings = columns.map((column) => {
-    const options = Object.entries(ROLES).map(([value, name]) => element("option", { value }, name));
-    const choice = element("select", { ariaLabel: `The role of ${column}` }, ...options);
-    choice.dataset.column = column;
-    choice.value = /** @type {const} */ (["text", "id", "labels"]).find((role) => layout?.[role].includes(column)) ?? "";
-    return element("th", { scope: "col" }, choice, element("bdi", {}, column));
-  });
-  const lines = rows.map((row) => element("tr", {}, ...row.map((cell) => element("td", { dir: "auto" }, cell))));
-  byId("preview").replaceChildren(element("thead", {}, element("tr", {}, ...headings)), element("tbody", {}, ...lines));
-}
-
 let latestPreview = 0;
 let isStream = false;
 
@@ -59,7 +83,9 @@ async function preview(withRoles) {
   /** @type {Preview} */
   const found = await sendFile("preview", withRoles);
   if (own !== latestPreview) return;
-  if (!withRoles) showColumns(found);
+  const roleOf = (/** @type {string} */ column) =>
+    /** @type {const} */ (["question", "text", "id", "labels"]).find((role) => found.layout?.[role].includes(column));
+  if (!withRoles) showColumns("preview", found, ROLES, roleOf);
   offer("sheet", found.sheets, found.sheet);
   byId("sheet-box").hidden = found.sheets.length < 2;
   byId("previewed").hidden = false;
@@ -106,6 +132,12 @@ export async function openStart({ project }) {
 
 export function setUpFiles() {
   onSubmit("start", "Starting the project…", start);
+  byId("start").onchange = ({ target }) => {
+    const isRole = byId("labels-preview").contains(/** @type {Node} */ (target));
+    if (isRole || ["labels-file", "no-header", "labels-sheet"].some((id) => byId(id) === target)) {
+      attempt(byId("labels-previewed"), "Reading the codebook…", () => previewCodebook(isRole));
+    }
+  };
   onSubmit("add-form", "Adding the file…", add);
   onSubmit("erase", "Erasing…", erase);
   byId("add-form").onchange = ({ target }) => {

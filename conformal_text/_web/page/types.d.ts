@@ -112,12 +112,13 @@ interface Agreement {
 
 interface Reading { summary: string; notes: string[] }
 
-interface Preview extends Reading {
-  columns: string[];
-  rows: string[][];
+interface Rows { columns: string[]; rows: string[][] }
+interface CodebookPreview extends Rows { roles: Record<string, string>; needs_roles: boolean; is_usable: boolean; summary: string }
+
+interface Preview extends Reading, Rows {
   sheets: string[];
   sheet: string;
-  layout: Record<"text" | "id" | "labels" | "may_be_labels", string[]> | null;
+  layout: Record<"question" | "text" | "id" | "labels" | "may_be_labels", string[]> | null;
 }
 
 /** The reply of each route. */
