@@ -104,6 +104,14 @@ def survey(name: str) -> pd.DataFrame:
     return table[table.text.str.strip() != ""] if name == "concerns" else table
 
 
+def model_answers(name: str) -> dict[int, str]:
+    """A language model's recorded answers for a pile, by row. Its prompt's examples have none."""
+    if name == "concerns":
+        return dict(enumerate(survey(name).gpt_4_1))
+    table = pd.read_csv(_folder("nlupp-banking") / "model-answers.csv", keep_default_na=False)
+    return dict(zip(table.row, table.answer, strict=True))
+
+
 def pile(name: str) -> tuple[Documents, dict[str, str]]:
     """The documents of a whole pile, and its codebook."""
     if name not in SURVEYS:

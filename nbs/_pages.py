@@ -40,16 +40,16 @@ def method(name: str) -> Markdown:
     )
 
 
-def small_project(pile: bool, batches: int = 100) -> Any:
+def small_project(pile: bool, batches: int = 100, margin: float | None = None) -> Any:
     """A project of 500 generated tickets, after so many batches of 20 verdicts."""
     from conformal_text import LinearText, Project, generate_documents
 
     room, tickets = tempfile.TemporaryDirectory(), generate_documents(500)
     atexit.register(room.cleanup)
     truth, names = dict(zip(tickets.ids, tickets.labels, strict=True)), set().union(*tickets.labels)
-    levels = {"max_error": 0.1, "min_recall": 0.9, "random_state": 0}
+    levels = {"max_error": 0.1, "min_recall": 0.9, "random_state": 0, "margin": margin}
     project = Project.create(room.name, sorted(names), pile=pile, model=LinearText(), **levels)
-    project.add(tickets.texts, tickets.ids)
+    project.add(tickets.texts, tickets.ids, columns={"region": ["North", "South"] * 250})
     while batches and (batch := project.next(20)):
         project.record(batch.ids, [truth[id] for id in batch.ids])
         batches -= 1

@@ -99,7 +99,7 @@ def label_every_card(page: Page) -> None:
 
 def by_page(computer: Computer, page: Page) -> None:
     page.fill("#typed-labels", "\n".join(LABELS))
-    page.fill("[name=max_error]", "20"), page.fill("[name=min_recall]", "80")
+    page.fill("[name=margin]", "6")
     page.evaluate("document.getElementById('described').checked = false")
     page.click("#start button.main")
     page.wait_for_selector("#add:visible")

@@ -1,5 +1,6 @@
 """The review page, in a real browser, against a real server on loopback."""
 
+import html
 import json
 import os
 import re
@@ -84,12 +85,51 @@ def pile(tmp_path):
     return project
 
 
+def test_from_an_empty_folder_to_weighted_shares(browser, tmp_path):
+    table = pd.DataFrame({"id": DOCUMENTS.ids, "text": DOCUMENTS.texts, "weight": [1, 2] * 200})
+    table["wave"] = [1 + ("refund" in own) for own in DOCUMENTS.labels]
+    table.to_csv(tmp_path / "comments.csv", index=False)
+    with reviewing(tmp_path / "survey") as (_, port):
+        page = opened(browser, port, who=None)
+        page.fill("#typed-labels", "\n".join(LABELS))
+        expect(page.locator("#for-shares")).to_be_checked()
+        expect(page.locator("[name=margin]")).to_have_value("2")
+        page.fill("[name=margin]", "5"), page.uncheck("[name=described]"), is_accessible(page)
+        page.click("#start button.main")
+        page.set_input_files("#documents-file", tmp_path / "comments.csv")
+        page.click("#add-button")
+        page.fill("#who", "first reviewer"), page.keyboard.press("Enter")
+        while True:
+            page.wait_for_selector("#card:visible, #no-card-title:text('Nothing waits'):visible")
+            if not page.is_visible("#card"):
+                break
+            assert not page.locator("#card input:checked").count()
+            saved(page, settle(page, TRUTH[shown_id(page)]))
+        page.click("text=See the overview")
+        expect(page.locator("#promise")).to_have_text("estimated")
+        page.click("#take-weight"), expect(page.locator("#weighting")).to_contain_text("by weight")
+        page.select_option("#by", "wave")
+        expect(page.locator("#shares tr", has_text="refund · 2")).to_contain_text("higher than 1")
+        page.click("#show-forecast"), expect(page.locator("#forecast")).to_contain_text("of wave")
+        page.click("#choose-quotations summary"), page.fill("#report-title", "March")
+        first, second = (page.locator("#quotations label").nth(k) for k in (0, 1))
+        dropped, kept = (one.locator("bdi").inner_text() for one in (first, second))
+        first.locator("input").uncheck(), is_accessible(page)
+        with page.expect_download() as download:
+            page.click("[data-file='report.html']")
+        report = html.unescape(download.value.path().read_text(encoding="utf-8"))
+    assert download.value.suggested_filename == "March report.html"
+    assert kept in report and dropped not in report and "weighted by weight" in report
+    assert Project(tmp_path / "survey").status().n_readings < 200
+
+
 def test_from_an_empty_folder_to_a_certified_table(browser, tmp_path):
     write_csv(tmp_path / "comments.csv", DOCUMENTS, labelled=False)
     with reviewing(tmp_path / "survey") as (_, port):
         page, cards = opened(browser, port, who=None), []
         page.on("response", lambda r: cards.append(r) if "/verdict" in r.url else None)
         page.fill("#typed-labels", "\n".join(f"{name}: about {name}" for name in LABELS))
+        page.check("#for-table")
         page.fill("[name=max_error]", "10"), page.fill("[name=min_recall]", "90")
         page.uncheck("[name=described]"), is_accessible(page)
         page.click("#start button.main"), expect(page.locator("#add")).to_be_visible()
@@ -111,7 +151,7 @@ def test_from_an_empty_folder_to_a_certified_table(browser, tmp_path):
 
         page.click("text=See the overview")
         expect(page.locator("#promise")).to_have_text("certified")
-        expect(page.locator("#counts tr")).to_have_count(len(LABELS))
+        expect(page.locator("#shares tr")).to_have_count(len(LABELS))
         page.click("#show-forecast"), expect(page.locator("#forecast meter")).to_have_count(7)
         is_accessible(page)
         downloads = {
@@ -205,7 +245,7 @@ def test_markup_stays_text_and_long_texts_fit_a_phone(browser, tmp_path, scheme)
         assert page.text_content("#text") == text and page.text_content("#cells") == 2 * MARKUP
         assert page.evaluate("getComputedStyle(document.getElementById('text')).direction") == "rtl"
         is_accessible(page), page.tap("#choices label"), page.tap("#confirm"), saved(page, MARKUP)
-        screens = {"find?page=1": "#found", "overview": "#counts", "codebook": "#labels"}
+        screens = {"find?page=1": "#found", "overview": "#shares", "codebook": "#labels"}
         for screen, place in (screens | {"coders": "#paired", "add": "#erase-file"}).items():
             page.goto(f"http://127.0.0.1:{port}/#{screen}")
             expect(page.locator(place)).to_contain_text(MARKUP if screen in screens else "o")

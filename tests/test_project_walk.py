@@ -42,6 +42,7 @@ class Walk:
         codebook = pd.DataFrame({"label": ["access", *self.meaning]})
         codebook["parent"] = codebook.label.map(self.parent_of).fillna("")
         self.limits, self.n_files, self.n_people = (0.2, 0.8), 0, 0
+        self.margin = 0.06 if seed % 4 == 1 else None
         self.text_of, self.read, self.guessed, self.n_pairs = {}, set(), set(), 0
         self.project = Project.create(
             room / "p",
@@ -52,7 +53,9 @@ class Walk:
             confidence=0.999,
             model=model(),
             random_state=seed,
+            margin=self.margin,
         )
+        self.weight = None
         self.add_a_file(220)
 
     # The known answers
@@ -139,12 +142,36 @@ class Walk:
             assert after.certified_recall >= before.certified_recall
         return result
 
+    def set_the_goal(self):
+        if self.margin:
+            return self.project.set_limits(margin=self.margin)
+        return self.project.set_limits(*self.limits)
+
     def set_limits(self):
         limit = self.rng.choice(LIMITS)
-        self.limits = limit, 1 - limit
-        self.keeping_the_certificate(lambda: self.project.set_limits(*self.limits))
+        self.limits, self.margin = (limit, 1 - limit), None
+        self.keeping_the_certificate(self.set_the_goal)
+
+    def set_a_margin(self):
+        if self.is_pile:
+            self.margin = self.rng.choice([0.04, 0.06, 0.1])
+            self.keeping_the_certificate(self.set_the_goal)
+
+    def set_a_weight(self):
+        self.weight = self.rng.choice([None, "weight"])
+        self.keeping_the_certificate(lambda: self.project.set_weight(self.weight))
+
+    def skip_a_card(self):
+        self.project.record(ids := self.project.next(3).ids[:1], [None] * len(ids))
+
+    def look_one_up(self):
+        id = self.rng.choice(list(self.text_of))
+        queue = ReviewQueue(self.project.folder)
+        self.confirm(queue, queue.opened(id, TAB), self.answer(id, ()))
 
     def try_other_limits(self):
+        if self.margin:
+            return
         before = self.project.status()
         self.project.set_limits(0.001, 0.999)
         if before.done:
@@ -158,7 +185,8 @@ class Walk:
             self.keeping_the_certificate(lambda: self.project.finish(30))
 
     def audit_more(self):
-        if self.is_pile and (status := self.project.status()).done and status.n_filed:
+        status = self.project.status()
+        if self.is_pile and not self.margin and status.done and status.n_filed:
             self.keeping_the_certificate(lambda: self.project.audit_more(10))
 
     def measure_agreement(self):
@@ -178,7 +206,9 @@ class Walk:
 
     def change_nothing(self):
         before, name = self.state(), self.rng.choice(list(self.meaning))
-        self.project.set_limits(*self.limits)
+        if not self.margin or (before[0]["margin"] or 1) <= self.margin:  # else it resumes the work
+            self.set_the_goal()
+        self.project.set_weight(self.weight)
         self.project.relabel({name: name}), self.project.describe({name: ""})
         self.project.add_labels([]), self.project.remove([]), self.project.set_model(model())
         self.project.add_file(self.last_file, questions=QUESTIONS)
@@ -206,10 +236,12 @@ class Walk:
                 self.rng.choice(common if self.rng.random() < 0.15 else POOL.texts)
                 for _ in QUESTIONS
             ]
-            rows.append([f"r{number}", "ab"[number % 2], *texts])
+            rows.append([f"r{number}", "ab"[number % 2], 1 + number % 3, *texts])
             self.text_of |= {f"r{number}:{q}": t for q, t in zip(QUESTIONS, texts, strict=True)}
         self.n_people, self.last_file = self.n_people + n, self.path(".csv")
-        pd.DataFrame(rows, columns=["id", "wave", *QUESTIONS]).to_csv(self.last_file, index=False)
+        pd.DataFrame(rows, columns=["id", "wave", "weight", *QUESTIONS]).to_csv(
+            self.last_file, index=False
+        )
         self.changing(
             "came later", lambda: self.project.add_file(self.last_file, questions=QUESTIONS)
         )
@@ -293,6 +325,26 @@ class Walk:
             )
             assert "In short" in project.certificate()
         assert not (status.n_waiting and (status.done or status.promise == "certified"))
+        self.check_shares(status, truth)
+
+    def check_shares(self, status, truth):
+        shares, waves = self.project.shares(), self.project.shares("wave")
+        rows = [(*id.split(":"), label) for id, own in truth.items() for label in own]
+        having = pd.DataFrame(rows, columns=["person", "question", "label"])
+        having = pd.concat([having, having.assign(question="")]).drop_duplicates()
+        people = {id.split(":")[0] for id in truth}
+        weights = pd.Series({one: 1 + int(one[1:]) % 3 if self.weight else 1 for one in people})
+        sums = having.person.map(weights).groupby([having.question, having.label]).sum()
+        true = [
+            sums.get(key, 0) / weights.sum()
+            for key in shares[["question", "label"]].apply(tuple, axis=1)
+        ]
+        if self.is_pile:  # a stream's rows may keep labels of the model's
+            assert ((shares.low - 1e-9 <= true) & (true <= shares.high + 1e-9)).all()
+        assert (waves.groupby(["question", "label"]).n.sum() == len(people)).all()
+        if self.margin and status.done:
+            assert status.margin is not None or shares.share.isna().any()
+            assert status.margin is None or shares.share.notna().all()
 
 
 STEPS = {
@@ -302,6 +354,10 @@ STEPS = {
     Walk.replace_all_labels_and_mend_that: 3,
     Walk.label_a_sheet: 1,
     Walk.set_limits: 2,
+    Walk.set_a_margin: 3,
+    Walk.set_a_weight: 1,
+    Walk.skip_a_card: 1,
+    Walk.look_one_up: 1,
     Walk.try_other_limits: 2,
     Walk.finish: 2,
     Walk.audit_more: 1,
@@ -328,7 +384,8 @@ def test_a_random_walk(tmp_path, seed):
         step(walk), walk.check()
     walk.label_all(), walk.check()
     walk.project.report(tmp_path / "report.html", "wave")
-    if walk.is_pile:
+    walk.project.compare("wave"), walk.project.export(tmp_path / "values.csv", corrected=True)
+    if walk.is_pile and not walk.margin:
         assert walk.project.forecast().readings.min() == 0
 
 

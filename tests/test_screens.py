@@ -49,7 +49,7 @@ def test_a_count_leads_to_its_documents_and_a_correction_comes_back(browser, tmp
     refunds = [id for id in TRUTH if "refund" in TRUTH[id]]
     with reviewing(tmp_path) as (_, port):
         page = on_screen(browser, port, "Overview")
-        page.click("#counts >> text=refund")
+        page.click("#shares >> text=refund")
         expect(page.locator("#found-count")).to_contain_text(f"{len(refunds)} found. Page 1")
         page.click("#following"), expect(page.locator("#found-count")).to_contain_text("Page 2")
         address, link = page.url, page.locator("#found a").nth(20)
@@ -61,7 +61,7 @@ def test_a_count_leads_to_its_documents_and_a_correction_comes_back(browser, tmp
         page.click("#finder button"), page.reload()
         expect(page.locator("#found-count")).to_contain_text("1 found")
         page.click("nav >> text=Overview"), page.select_option("#by", "region")
-        page.click("#counts >> text=refund · Süd")
+        page.click("#shares >> text=refund · Süd")
         in_south = len(set(refunds) & set(DOCUMENTS.ids[1::2]))
         expect(page.locator("#found-count")).to_contain_text(f"{in_south} found")
 

@@ -13,7 +13,21 @@ from conformal_text import LinearText, Project
 
 LABELS = ["price", "staff"]
 QUESTIONS = ["What was good?", "What could be better?", "Anything else?"]
-WORDS = "price staff wait room food clean slow kind cheap late noise bed view".split()
+WORDS = [
+    "price",
+    "staff",
+    "wait",
+    "room",
+    "food",
+    "clean",
+    "slow",
+    "kind",
+    "cheap",
+    "late",
+    "noise",
+    "bed",
+    "view",
+]
 
 
 def new_project(folder, labels=LABELS, **more):
@@ -182,7 +196,7 @@ def test_a_theme_beside_a_code_is_its_parent(tmp_path):
     assert set(project.table().labels[0]) == {"Money", "Price"}
 
 
-@pytest.mark.parametrize("cell", ["price，staff", "price، staff", "price、staff"])  # noqa: RUF001
+@pytest.mark.parametrize("cell", ["price，staff", "price، staff", "price、staff"])
 def test_local_commas_separate_labels(tmp_path, cell):
     project = new_project(tmp_path)
     project.add_file(written(tmp_path / "s.csv", [["text", "labels"], ["dear and rude", cell]]))

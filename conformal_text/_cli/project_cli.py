@@ -40,12 +40,12 @@ if TYPE_CHECKING:
     from conformal_text._tables.reading import Reader
 
 # %% auto #0
-__all__ = ['folder_argument', 'yes_flag', 'model_options', 'by_option', 'say', 'opened', 'names_in', 'chosen_model', 'project',
-           'init', 'add', 'sheet', 'record', 'status', 'export', 'counts', 'report', 'certificate', 'backup', 'remove']
+__all__ = ['folder_argument', 'format_option', 'yes_flag', 'model_options', 'margin_option', 'by_option', 'say', 'opened',
+           'names_in', 'chosen_model', 'project', 'init', 'add', 'sheet', 'record', 'status', 'backup', 'remove']
 
 # %% ../../nbs/17_cli/07_project_cli.ipynb #0dcb1e21
 folder_argument = click.argument("folder", type=click.Path(file_okay=False))
-_format_option = click.option(
+format_option = click.option(
     "--format",
     "form",
     type=click.Choice(["jsonl", "csv", "tsv", "xlsx", "parquet", "sav"]),
@@ -93,7 +93,12 @@ def chosen_model(model: str | None, encoder: str | None) -> AnyModel | None:
         return None
     return build_classifier(model or "described", "likelihood", {"encoder": encoder}, []).model
 
-# %% ../../nbs/17_cli/07_project_cli.ipynb #9a8438b0
+# %% ../../nbs/17_cli/07_project_cli.ipynb #fe35de89
+margin_option = click.option(
+    "--margin",
+    type=LEVEL,
+    help="Make the goal a pile's shares: read until coding adds at most this, such as 0.02.",
+)
 by_option = click.option(
     "--by", multiple=True, metavar="COLUMN", help="One of your own columns; may be repeated."
 )
@@ -142,6 +147,7 @@ def project() -> None:
     is_flag=True,
     help="Make a pile: these documents are all there will be. It takes less work.",
 )
+@margin_option
 @option(
     "--label-error",
     "--max-error",
@@ -176,6 +182,7 @@ def init(
     no_header: bool,
     labels_of: str | None,
     pile: bool,
+    margin: float | None,
     max_error: float,
     min_recall: float,
     confidence: float,
@@ -194,7 +201,8 @@ def init(
         folder,
         _labels_in(labels_of, tab) if labels_of else _label_list(labels),
         sheet=tab,
-        pile=pile,
+        pile=pile or margin is not None,
+        margin=margin,
         max_error=max_error,
         min_recall=min_recall,
         confidence=confidence,
@@ -306,7 +314,7 @@ def add(
     help="The most rows; by default, all that are of use now. Smaller sheets let the model "
     "learn in between, and an audit stop sooner.",
 )
-@_format_option
+@format_option
 @trust_option
 def sheet(
     folder: str, output: str, size: int | None, form: str | None, trust: Sequence[str]
@@ -358,55 +366,6 @@ def status(folder: str, disagreements: bool, as_json: bool) -> None:
     if found.promise == "broken":
         raise click.exceptions.Exit(3)
 
-
-@project.command()
-@folder_argument
-@click.option("-o", "--output", default="-", metavar="FILE", help="Instead of standard output.")
-@_format_option
-@click.option(
-    "--wide", is_flag=True, help="Your own table, with a column of 0 and 1 for each label."
-)
-def export(folder: str, output: str, form: str | None, wide: bool) -> None:
-    """Write every document with its labels, and their source: person, model, waiting or blank."""
-    work = opened(folder)
-    work.export(output, wide, format=form)
-    if output != "-":
-        say(f"Wrote {output}.")
-    found = work.status()
-    say(found.summary + ("" if found.done else " The promise is for the table once nothing waits."))
-
-
-@project.command()
-@folder_argument
-@by_option
-@json_flag
-def counts(folder: str, by: Sequence[str], as_json: bool) -> None:
-    """Count the documents with each label, corrected by the audit, with an interval."""
-    table = opened(folder).counts(by)
-    formats = {"count": "{:,.0f}".format, "share": "{:.1%}".format}
-    in_words = table.to_string(index=False, na_rep="?", formatters=formats)
-    click.echo(table.to_json(orient="records") if as_json else in_words)
-
-
-@project.command()
-@folder_argument
-@click.option(
-    "-o", "--output", required=True, metavar="FILE", help="A page (.html) or a workbook (.xlsx)."
-)
-@by_option
-def report(folder: str, output: str, by: Sequence[str]) -> None:
-    """Write the shares by topic and by group, with quotations, the codebook and the method."""
-    opened(folder).report(output, by)
-    say(f"Wrote {output}.")
-
-
-@project.command()
-@folder_argument
-@click.option("-o", "--output", metavar="PAGE", help="Also write it as an HTML page.")
-def certificate(folder: str, output: str | None) -> None:
-    """State what was promised, sampled and found for a finished pile."""
-    click.echo(opened(folder).certificate(output))
-
 # %% ../../nbs/17_cli/07_project_cli.ipynb #a8636fb4
 @project.command(epilog=examples("project backup tickets -o tickets.db"))
 @folder_argument
@@ -429,7 +388,6 @@ def remove(folder: str, ids: Sequence[str], file: str | None, yes: bool) -> None
     if not ids and not file:
         raise click.UsageError("Give some ids, or --file.")
     work = opened(folder, yes=yes)
-    say(
-        f"Erased {counted(work.remove(ids, file=file), 'document')}. Backups and exports are yours to erase."
-    )
+    erased = counted(work.remove(ids, file=file), "document")
+    say(f"Erased {erased}. Backups and exports are yours to erase.")
     click.echo(work.status())

@@ -11,8 +11,10 @@ import click
 
 from .options import COUNT, LEVEL, examples, json_flag, option, trust_option
 from conformal_text._cli.project_cli import (
+    by_option,
     chosen_model,
     folder_argument,
+    margin_option,
     model_options,
     opened,
     yes_flag,
@@ -22,28 +24,40 @@ from .._coding.chat import MAX_TOKENS
 # %% auto #0
 __all__ = ['COMMANDS', 'forecast', 'set_limits', 'finish', 'set_model', 'audit_more', 'read_doubtful', 'ask']
 
-# %% ../../nbs/17_cli/09_steering_cli.ipynb #8ea4bc76
+# %% ../../nbs/17_cli/09_steering_cli.ipynb #7fd9c4b8
 @click.command()
 @folder_argument
+@by_option
 @json_flag
 @trust_option
-def forecast(folder: str, as_json: bool, trust: Sequence[str]) -> None:
-    """Say how much reading a pile still needs, for several limits."""
-    table = opened(folder, trust).forecast()
-    click.echo(table.to_json(orient="records") if as_json else table.to_string(index=False))
+def forecast(folder: str, by: Sequence[str], as_json: bool, trust: Sequence[str]) -> None:
+    """Say how much reading a pile still needs, for several goals."""
+    table = opened(folder, trust).forecast(by)
+    click.echo(
+        table.to_json(orient="records") if as_json else table.to_string(index=False, na_rep="")
+    )
 
 
 @click.command("set-limits")
 @folder_argument
 @click.option("--max-error", type=LEVEL, help="The share of the table's labels that may be wrong.")
 @click.option("--min-recall", type=LEVEL, help="The share of true labels that it must hold.")
+@margin_option
 @yes_flag
-def set_limits(folder: str, max_error: float | None, min_recall: float | None, yes: bool) -> None:
-    """Change the promise, at any time."""
-    if max_error is None and min_recall is None:
-        raise click.UsageError("Give --max-error, --min-recall or both.")
-    work = opened(folder, yes=yes)
-    work.set_limits(max_error, min_recall)
+@trust_option
+def set_limits(
+    folder: str,
+    max_error: float | None,
+    min_recall: float | None,
+    margin: float | None,
+    yes: bool,
+    trust: Sequence[str],
+) -> None:
+    """Change the goal, at any time."""
+    if max_error is None and min_recall is None and margin is None:
+        raise click.UsageError("Give --max-error, --min-recall or both, or else --margin.")
+    work = opened(folder, trust, yes)
+    work.set_limits(max_error, min_recall, margin=margin)
     click.echo(work.status())
 
 
@@ -52,7 +66,7 @@ def set_limits(folder: str, max_error: float | None, min_recall: float | None, y
 @option("-n", "--size", type=COUNT, default=150, help="The documents that the audit reads.")
 @trust_option
 def finish(folder: str, size: int, trust: Sequence[str]) -> None:
-    """Stop a pile now: one last audit, and a certificate of whatever it shows."""
+    """Stop a pile now: at the margin reached, or with one last audit and its certificate."""
     work = opened(folder, trust)
     work.finish(size)
     click.echo(work.status())

@@ -17,16 +17,19 @@ from .._store.terms import Changed
 # %% auto #0
 __all__ = ['common_from', 'nearest_to_all', 'check_common_texts']
 
-# %% ../../nbs/11_coding/03_common_texts.ipynb #ff574b54
+# %% ../../nbs/11_coding/03_common_texts.ipynb #cddda653
 _SHARE_OF_THE_LIMIT = 1 / 25
 _LOOSEST_LIMIT = 0.05
+_SHARE_OF_THE_MARGIN = 1 / 4
 _FEWEST_ROWS = 5
 
 
 def common_from(store: Store) -> int:
     """The number of rows from which one verdict is not trusted alone."""
-    allowed = store.documents.tally().total() * min(*store.terms.limits, _LOOSEST_LIMIT)
-    return max(math.ceil(round(allowed * _SHARE_OF_THE_LIMIT, 9)), _FEWEST_ROWS)
+    terms, share = store.terms, min(*store.terms.limits, _LOOSEST_LIMIT) * _SHARE_OF_THE_LIMIT
+    if terms.margin is not None and store.certificates.standing() is None:
+        share = terms.margin * _SHARE_OF_THE_MARGIN / max(len(store.arrivals.questions()), 1)
+    return max(math.ceil(round(store.documents.tally().total() * share, 9)), _FEWEST_ROWS)
 
 # %% ../../nbs/11_coding/03_common_texts.ipynb #583e780f
 def _distance(first: Verdict, second: Verdict) -> int:

@@ -13,7 +13,7 @@ from .._base.types import Label
 from .model_choice import choose_model, stored_model
 from .._engine import deciding
 from .._engine.answers import Answers
-from .._engine.corpus import checked_corpus
+from .._engine.corpus import Corpus, checked_corpus
 from .._engine.engine import EngineSettings
 from .._engine.training import Recipe, Trained
 from .._estimators.classifier import ConformalTextClassifier
@@ -32,7 +32,7 @@ from .._text.label_cells import answered
 
 # %% auto #0
 __all__ = ['FIRST', 'unfitted_model', 'texts_of', 'training_rows', 'chances_in', 'threads_of', 'unchecked_in', 'promise_of',
-           'trained_on', 'calibrated_model', 'describe_model', 'late_chances', 'decisions_by']
+           'model_and_corpus', 'trained_on', 'calibrated_model', 'describe_model', 'late_chances', 'decisions_by']
 
 # %% ../../nbs/11_coding/08_learning.ipynb #e7494b84
 def unfitted_model(store: Store, trusted: Sequence[str]) -> AnyModel | None:
@@ -118,21 +118,29 @@ FIRST = 40  # the examples that a first model needs
 _C = 2.0  # the SVMs' regularisation; choosing it anew in each round would double the wait
 
 
-def trained_on(
+def model_and_corpus(
     documents: Sequence[Document], store: Store, book: Codebook, trusted: Sequence[str]
-) -> Trained:
-    model = unfitted_model(store, trusted)
-    recipe = Recipe(LinearText() if model is None else model, EngineSettings())
-    if isinstance(recipe.model, LinearText) and recipe.model.C is None:
-        recipe.model.C = _C
-    corpus = checked_corpus(
+) -> tuple[AnyModel, Corpus]:
+    """A pile's unfitted model, and what it is to learn from."""
+    chosen = unfitted_model(store, trusted)
+    model = LinearText() if chosen is None else chosen
+    if isinstance(model, LinearText) and model.C is None:
+        model.C = _C
+    return model, checked_corpus(
         texts_of(documents, store),
         [book.names(document.labels) for document in documents],
         unchecked=unchecked_in(documents, book),
         taxonomy=read_taxonomy(book.taxonomy()),
-        unseen=list(book.numbers) if needs_no_examples(recipe.model) else (),
+        unseen=list(book.numbers) if needs_no_examples(model) else (),
     )
-    return recipe.learn(corpus, np.arange(len(documents)), np.random.default_rng(store.terms.seed))
+
+
+def trained_on(
+    documents: Sequence[Document], store: Store, book: Codebook, trusted: Sequence[str]
+) -> Trained:
+    model, corpus = model_and_corpus(documents, store, book, trusted)
+    rows, rng = np.arange(len(documents)), np.random.default_rng(store.terms.seed)
+    return Recipe(model, EngineSettings()).learn(corpus, rows, rng)
 
 # %% ../../nbs/11_coding/08_learning.ipynb #20319f6e
 _UNANSWERED = "\0unanswered"

@@ -16,8 +16,8 @@ from .._store.store import Store
 from .._store.terms import Terms
 
 # %% auto #0
-__all__ = ['ProjectStatus', 'promise_in_words', 'bounds_in_words', 'corrections_in_words', 'unchecked_in_words', 'plain_status',
-           'note_loose_ends']
+__all__ = ['MEASURED', 'ProjectStatus', 'points', 'work_in_words', 'promise_in_words', 'bounds_in_words', 'corrections_in_words',
+           'unchecked_in_words', 'plain_status', 'note_loose_ends']
 
 # %% ../../nbs/11_coding/09_status.ipynb #7645a61d
 #| label: source-projectstatus
@@ -25,13 +25,16 @@ __all__ = ['ProjectStatus', 'promise_in_words', 'bounds_in_words', 'corrections_
 class ProjectStatus:
     """Where a project stands. It prints in plain words.
 
-    - `done`: nothing waits, and a pile is certified and has reached its goal.
+    - `done`: nothing waits, and a pile has reached its goal.
     - `n_documents`: all of them. It is the sum of the next three.
     - `n_reviewed`, `n_filed`, `n_waiting`: labelled by a person, by the model, and not yet.
     - `unopened`: the share of the settled documents that the model labelled.
     - `promise`: one of "no audits yet", "no sign of a break", "kept", "incomplete" and "broken";
-      for a pile, "not certified yet" or "certified". It is "incomplete" while audits are missing
-      that could hide a break, or the table has filed rows that the promise does not cover.
+      for a pile, "not certified yet" or "certified"; and for one whose goal is the shares, "not
+      estimated yet" or "estimated". It is "incomplete" while audits are missing that could hide a
+      break, or the table has filed rows that the promise does not cover.
+    - `margin`: if the goal is the shares, the most that coding adds on each side to the interval of
+      any question's overall share, as of the latest training. Otherwise, or while unknown, None.
     - `work_left`: about how many more documents a person must read; None if unknown.
     - `n_readings`: how many times people have read a document in this project.
     - `certified_error`, `certified_recall`: what a pile's certificate states, or None. Stricter
@@ -67,12 +70,40 @@ class ProjectStatus:
     max_error: float = LABEL_ERROR
     min_recall: float = MIN_RECALL
     n_doubtful: int = 0
+    margin: float | None = None
 
     def __repr__(self) -> str:
         paragraphs = self.summary, self.terms, *self.notes, f"Next: {self.advice}"
         return "\n\n".join(textwrap.fill(paragraph, 96) for paragraph in paragraphs)
 
-# %% ../../nbs/11_coding/09_status.ipynb #06437665
+# %% ../../nbs/11_coding/09_status.ipynb #e79579a9
+MEASURED = "These intervals are measured, not proved."
+
+
+def points(margin: float) -> str:
+    """A margin in percentage points, rounded up."""
+    size = math.ceil(1000 * margin - 1e-6) / 10
+    return f"{size:g} point{'' if size == 1 else 's'}"
+
+
+def work_in_words(store: Store) -> str:
+    """Where the table's labels came from, in numbers that add up."""
+    tally, origins = store.documents.tally(), store.verdicts.origins()
+    parts = {
+        "people read {:,}": origins.read,
+        "{:,} came with their labels": origins.added,
+        "{:,} repeat a text that a person labelled": origins.repeated,
+        "the model labelled {:,} that nobody read": tally.by_model,
+        "{:,} have no labels yet": tally.waiting,
+    }
+    *first, last = [words.format(n) for words, n in parts.items() if n] or ["none has labels"]
+    listing = f"{', '.join(first)}, and {last}" if first else last
+    said = f"Of {counted(tally.total(), 'document')}, {listing}."
+    if (n_readings := store.verdicts.n_readings()) > origins.read:
+        said += f" With second readings and corrections, that took {n_readings:,} readings."
+    return said
+
+
 def promise_in_words(terms: Terms, when: str = "") -> str:
     whose = (
         "the finished table's labels" if terms.among == "all" else "the labels that the model files"

@@ -20,6 +20,7 @@ from conformal_text._coding.status import (
     bounds_in_words,
     corrections_in_words,
     unchecked_in_words,
+    work_in_words,
 )
 from .standing import mistakes_of
 from .._sheets.policy import worse_of
@@ -43,11 +44,13 @@ def paragraphs_of(store: Store, status: ProjectStatus) -> dict[str, str]:
         missing = f"{status.n_waiting:,} documents still wait"
         if status.n_documents and not status.n_waiting:
             missing = "earlier verdicts have still to be audited, or read again"
+        if store.terms.margin is not None:
+            missing = "the goal is the shares. For a certificate, set limits for the table"
         raise ValueError(f"There is no certificate yet: {missing}.")
     certificate = store.certificates.standing()
     attempt = store.rounds.get(Attempt, certificate.attempt) if certificate else None
     found = {
-        IN_SHORT: _in_short(store, status, certificate),
+        IN_SHORT: _in_short(store, certificate),
         "What was done": _work_in_words(store, status, attempt),
     }
     if attempt:
@@ -57,7 +60,7 @@ def paragraphs_of(store: Store, status: ProjectStatus) -> dict[str, str]:
     return found
 
 
-def _in_short(store: Store, status: ProjectStatus, certificate: Certificate | None) -> str:
+def _in_short(store: Store, certificate: Certificate | None) -> str:
     good = "People labelled every document, so no label rests on the model alone."
     taken = "This takes the readers as right"
     if certificate:
@@ -66,9 +69,8 @@ def _in_short(store: Store, status: ProjectStatus, certificate: Certificate | No
         if store.verdicts.corrected_after(certificate.last_verdict):
             taken += ", with their corrections after the audit"
     return (
-        f"{good[0].upper()}{good[1:]} People did {status.n_readings:,} readings for "
-        f"{status.n_documents:,} documents, and the model labelled {status.n_filed:,} that nobody "
-        f"read. {taken}, and is about the whole table: any one label or row may be worse."
+        f"{good[0].upper()}{good[1:]} {work_in_words(store)} {taken}, and is about the whole "
+        "table: any one label or row may be worse."
     )
 
 # %% ../../nbs/12_pile/08_certificate.ipynb #893620ae

@@ -36,14 +36,12 @@ def certified_attempt(store: Store) -> Attempt | None:
 
 
 def review_certificate(store: Store) -> None:
-    """End the certificate if its audit no longer bears it out, and unfile what none covers."""
+    """End the certificate if its audit no longer bears it out."""
     certificate, attempt = store.certificates.standing(), certified_attempt(store)
     if certificate and certificate.limits and attempt:
         if attempt.progress.shows(certificate.limits):
             return
         store.changes.add(Changed.AUDIT_CORRECTED, "verdicts that its audit rested on have changed")
-    if store.certificates.standing() is None:
-        store.decisions.unfile()
 
 # %% ../../nbs/12_pile/06_certifying.ipynb #e734f902
 def is_certified(store: Store) -> bool:
@@ -52,6 +50,8 @@ def is_certified(store: Store) -> bool:
         return False
     if attempt := certified_attempt(store):
         return not attempt.progress.n_uncovered
+    if tally.by_model:
+        return False
     groups = store.verdicts.labellings(0, store.changes.accepted(Changed.GUESSES_ACCEPTED))
     return not any(group.is_uncertain and not group.is_accepted for group in groups)
 

@@ -28,7 +28,7 @@ Kind = TypeVar("Kind", Learning, None)
 
 class BetweenRounds(Phase[Kind]):
     def take_in(self) -> None:
-        if guesses_are_unreliable(self.store):
+        if self.store.terms.margin is None and guesses_are_unreliable(self.store):
             read_guesses_again(self.store)
 
     def needs_a_plan(self) -> bool:
@@ -48,11 +48,7 @@ class BetweenRounds(Phase[Kind]):
         """With no round, there is no forecast."""
 
     def readings_for(self, limits: Limits, outlook: Callable[[], Outlook]) -> int:
-        n_texts = len(outlook().distinct)
-        if not outlook().has_model or not n_texts:
-            return n_texts
-        found = outlook().forecast(limits)
-        return min(math.ceil(found.to_label + found.to_audit), n_texts)
+        return outlook().readings_for(limits)
 
 # %% ../../nbs/12_pile/05_learning_phase.ipynb #dd2b148a
 _GROWTH = 0.08

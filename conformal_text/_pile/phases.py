@@ -15,7 +15,7 @@ from .._store.records import Document
 from .._store.rounds import PileRound
 from .._store.states import Request, State
 from .._store.store import Store
-from .._store.terms import Limits
+from .._store.terms import Limits, Terms
 
 if TYPE_CHECKING:
     from conformal_text._pile.planning import Outlook, Plan
@@ -39,6 +39,14 @@ class Phase(ABC, Generic[Kind]):
         for document, decision in plan.decisions:
             self.store.decisions.add(document.number, plan.round, decision)
         self.store.queue.add(plan.questions, Request.LATE_LABEL)
+
+    def serves(self, terms: Terms) -> bool:
+        """Whether the phase works towards the goal of these terms."""
+        return terms.margin is None
+
+    def fills_the_table(self) -> bool:
+        """Whether its own answers stand in the table, with no certificate."""
+        return False
 
     @abstractmethod
     def take_in(self) -> None:

@@ -15,9 +15,17 @@ if TYPE_CHECKING:
     from conformal_text._base.types import Keys, Label
 
 # %% auto #0
-__all__ = ['names_from', 'cells_from', 'label_lists_from', 'rows_from', 'ids_from', 'descriptions_from']
+__all__ = ['margin_from', 'names_from', 'cells_from', 'label_lists_from', 'rows_from', 'ids_from', 'descriptions_from']
 
-# %% ../../nbs/15_project/03_arguments.ipynb #fc2c6ef8
+# %% ../../nbs/15_project/03_arguments.ipynb #1604213f
+def margin_from(margin: float) -> float:
+    if not (isinstance(margin, int | float) and 0 < margin < 0.5):
+        raise ValueError(
+            f"margin must be between 0 and 0.5, such as 0.02 for 2 points; got {margin!r}."
+        )
+    return float(margin)
+
+
 def names_from(names: Iterable[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(map(str, names))
 

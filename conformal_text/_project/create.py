@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from .._base.checks import MAX_LABELS, listed, warn
+from .._base.remedies import Setting
 from .._coding.model_choice import checked_and_packed, with_model
 from .._store.codebook import NO_LABELS, Codebook, checked_name, with_labels
 from .._store.records import Document
@@ -99,6 +100,10 @@ def create_project(
     TriagePromise(terms.max_error, terms.min_recall, terms.among, confidence=terms.confidence)
     if terms.pile and terms.among != "all":
         raise ValueError("A pile's promise is about its whole table, so among must be 'all'.")
+    if terms.margin is not None and not terms.pile:
+        raise ValueError(
+            f"Only a pile can have a margin as its goal, so say {Setting('pile', True)}."
+        )
     taxonomy = taxonomy_of(labels, chosen)
     earlier = None if learn_from is None else Store.open(learn_from)
     book = _first_codebook(taxonomy, earlier)

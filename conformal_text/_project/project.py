@@ -29,7 +29,7 @@ from conformal_text._base.checks import (
 )
 from .._base.files import vectors_in, whole_or_nothing
 from .._base.tables import frame
-from .._coding import adding, editing, removing, rules
+from .._coding import adding, editing, removing, rules, weights
 from .._coding.adding import AddOptions
 from .._coding.chat import MAX_TOKENS, host_of
 from .._coding.disagreements import disagreements
@@ -41,6 +41,7 @@ from conformal_text._project.arguments import (
     descriptions_from,
     ids_from,
     label_lists_from,
+    margin_from,
     names_from,
     rows_from,
 )
@@ -148,6 +149,7 @@ class Project:
         learn_from: str | os.PathLike[str] | Project | None = None,
         columns: Mapping[str, str] | None = None,
         header: bool | None = None,
+        margin: float | None = None,
     ) -> Self:
         """Start a project.
 
@@ -168,6 +170,8 @@ class Project:
         - `columns`: if the codebook's headings are not known ones, the heading for each of the
           roles "label", "description", "parent" and "number".
         - `header`: False if the codebook's first row is a label.
+        - `margin`: makes a pile's goal the shares, and not a label on every row. With 0.02, people
+          read until coding adds at most 2 points to any topic's overall share, for each question.
 
         Returns the `Project`.
         """
@@ -185,6 +189,7 @@ class Project:
             seed,
             answers=names_from(answers),
             context=names_from(context),
+            margin=None if margin is None else margin_from(margin),
         )
         earlier = learn_from.folder if isinstance(learn_from, Project) else learn_from
         chosen = TaxonomyChoices(sheet, columns or {}, header)
@@ -420,34 +425,78 @@ class Project:
     # Choosing the work
 
     @_opened
-    def forecast(self) -> pd.DataFrame:
-        """How much reading a pile still needs, for several limits.
+    def forecast(self, by: str | Sequence[str] = ()) -> pd.DataFrame:
+        """How much reading a pile still needs, for several goals.
 
-        Returns a data frame: `max_error`, `min_recall` and `readings`. The figures are for the
-        model as it is, and usually fall as it learns.
+        - `by`: your own columns, as in `shares`, for margins in each of their groups too.
+
+        Returns a data frame: `max_error`, `min_recall` and `readings`. If the goal is the shares,
+        or with `by`, rows for margins come first, with the further columns `margin` and `by`. The
+        figures are for the model as it is, and usually fall as it learns.
         """
-        return as_pile(self._mode, "a forecast").forecast()
+        pile = as_pile(self._mode, "a forecast")
+        found = pile.forecast()
+        if self._store.terms.margin is None and not by:
+            return found
+        from conformal_text._results.forecasting import with_margins
+
+        return with_margins(found, pile, names_from(by))
 
     @_opened
-    def set_limits(self, max_error: float | None = None, min_recall: float | None = None) -> Cost:
-        """Change the promise, at any time.
+    def set_limits(
+        self,
+        max_error: float | None = None,
+        min_recall: float | None = None,
+        *,
+        margin: float | None = None,
+    ) -> Cost:
+        """Change the goal, at any time.
 
-        - `max_error`, `min_recall`: as in `create`; None leaves one as it is.
+        - `max_error`, `min_recall`: as in `create`; None leaves one as it is. Either makes the goal
+          a label on every row.
+        - `margin`: as in `create`. It makes a pile's goal the shares.
 
-        Returns the `Cost`. A pile's audit holds for any limits, so it goes on, and a certificate
-        stays. A stream labels nothing by itself until 150 new audits are in, or until the earlier
-        limits are set again.
+        Returns the `Cost`. A pile's audit and its sample hold for any goal, so they go on, and a
+        certificate stays. A stream labels nothing by itself until 150 new audits are in, or until
+        the earlier limits are set again.
         """
         with self._mode.changing() as cost:
             terms = before = self._store.terms
             if max_error is not None:
-                terms = with_changes(terms, max_error=check_level(max_error, "max_error"))
+                terms = with_changes(
+                    terms, max_error=check_level(max_error, "max_error"), margin=None
+                )
             if min_recall is not None:
-                terms = with_changes(terms, min_recall=check_level(min_recall, "min_recall"))
-            if terms != before:
+                terms = with_changes(
+                    terms, min_recall=check_level(min_recall, "min_recall"), margin=None
+                )
+            is_resumed = False
+            if margin is not None:
+                if max_error is not None or min_recall is not None:
+                    raise ValueError(
+                        "The goal is either a margin or limits for the table, not both."
+                    )
+                is_resumed = as_pile(self._mode, "a margin").has_stopped_early()
+                terms = with_changes(terms, margin=margin_from(margin))
+            if terms != before or is_resumed:
                 self._store.set_terms(terms)
                 self._store.changes.add(Changed.LIMITS)
+        if margin is not None:
+            self._mode.catch_up()
         return cost
+
+    @_opened
+    def set_weight(self, column: str | None) -> None:
+        """Weight the shares, the comparisons and the margin.
+
+        - `column`: one of your own columns, or None for no weights.
+
+        Raises `ValueError`, naming the row, if someone who answered has a negative weight or none.
+        """
+        with self._mode.changing():
+            weights.set_weight(self._store, column or "")
+        if self._store.terms.margin is not None:
+            self._mode.catch_up()
 
     @_opened
     def set_model(self, model: AnyModel | None) -> Cost:
@@ -473,6 +522,9 @@ class Project:
         """Stop learning, and certify whatever an audit shows. `next` then hands that audit out.
 
         - `n`: the documents that it reads, with any that it has read already.
+
+        If the goal is the shares, the work stops at once, and the status states the margin reached.
+        Setting the margin again takes the work up.
 
         Raises `ValueError` for a stream, or before there is a model.
         """
@@ -654,7 +706,12 @@ class Project:
 
     @_opened
     def export(
-        self, path: str | os.PathLike[str], wide: bool = False, *, format: str | None = None
+        self,
+        path: str | os.PathLike[str],
+        wide: bool = False,
+        *,
+        format: str | None = None,
+        corrected: bool = False,
     ) -> None:
         """Write `table` to a file, a few rows at a time.
 
@@ -663,6 +720,9 @@ class Project:
           came, then one of 0 and 1 for each label, and the source. A cell is empty for a blank, and
           where the label is not known yet.
         - `format`: such as "csv", if the path's name does not say.
+        - `corrected`: write the wide table with corrected values in place of 0 and 1. A mean or a
+          linear regression of those allows for the model's mistakes. Use robust standard errors,
+          clustered by the text if many people wrote the same.
         """
         from conformal_text._coding.files import check_result
         from conformal_text._results.table import finished_table
@@ -672,7 +732,11 @@ class Project:
         form = output_form(name := os.fspath(path), format)
         check_result(self._store, name)
         with snapshot(self._mode) as mode:
-            write_table(name, form, *(wide_table if wide else finished_table)(mode))
+            write_table(
+                name,
+                form,
+                *(wide_table(mode, corrected) if wide or corrected else finished_table(mode)),
+            )
 
     @_opened
     def counts(self, by: str | Sequence[str] | None = None) -> pd.DataFrame:
@@ -687,26 +751,95 @@ class Project:
         Not promised: that each interval holds with the project's confidence. They rest on a normal
         approximation, and were measured to hold at least that often.
         """
-        from conformal_text._results.counting import counts_table, group_columns
+        from conformal_text._results.counting import counts_table
 
         with snapshot(self._mode) as mode:
-            return counts_table(mode.store, mode.samplings(), group_columns(mode.store, by))
+            return counts_table(mode, names_from(by or ()))
 
     @_opened
-    def report(self, path: str | os.PathLike[str], by: str | Sequence[str] = ()) -> None:
-        """Write one page with the shares, quotations, the codebook, the agreement and the method.
+    def shares(
+        self, by: str | Sequence[str] = (), base: Literal["answered", "all"] = "answered"
+    ) -> pd.DataFrame:
+        """The share of people who name each topic, corrected for the model's mistakes.
 
-        - `path`: its name ends in .html, or in .xlsx for the figures as a workbook.
-        - `by`: your own columns, for the shares in the groups of each.
+        - `by`: your own columns, for the shares in each group. A column of dates can be cut, as in
+          "started:month", ":quarter" or ":year". A cell with several choices counts under each.
+        - `base`: "answered" is the respondents who answered the question, and "all" is everyone.
+
+        Returns a data frame: `question`, any columns of `by`, `label`, `parent`, the base `n`, the
+        `share`, and its interval from `low` to `high`, which holds both the sampling and the coding
+        error. The question is "" for any question, with each person counted once. A share is
+        missing while nothing speaks for some of the unread answers.
+
+        Not promised: that each interval holds with the project's confidence. These intervals are
+        measured, not proved, and take the respondents as drawn independently.
+        """
+        from conformal_text._results.shares import Survey, shares_table
+
+        with snapshot(self._mode) as mode:
+            return shares_table(Survey(mode, base), names_from(by or ()))
+
+    @_opened
+    def compare(
+        self, by: str | Sequence[str], base: Literal["answered", "all"] = "answered"
+    ) -> pd.DataFrame:
+        """Test the differences between groups, or waves.
+
+        - `by`, `base`: as in `shares`.
+
+        Returns a data frame with a row for each question, label and pair of groups: `question`,
+        `label`, `a`, `b`, the `difference` of a's share from b's, its interval from `low` to
+        `high`, and a `p_value`. Those are for the one test. The last column, `differs`, allows for
+        the number of tests in the frame.
+        """
+        from conformal_text._results.shares import Survey, compare_table
+
+        with snapshot(self._mode) as mode:
+            return compare_table(Survey(mode, base), names_from(by))
+
+    @_opened
+    def quotations(self) -> pd.DataFrame:
+        """Returns a frame of typical answers that people labelled, with contact details masked.
+
+        Its columns are `question`, `label`, `id`, `text`, and `chosen`, which marks those that a
+        report takes unless you pick others.
+        """
+        from conformal_text._results.quoting import Quotation, quotations_in
+
+        found = quotations_in(self._store)
+        return frame(
+            **{name: [one[j] for one in found] for j, name in enumerate(Quotation._fields)}
+        )
+
+    @_opened
+    def report(
+        self,
+        path: str | os.PathLike[str],
+        by: str | Sequence[str | Sequence[str]] = (),
+        *,
+        title: str | None = None,
+        base: Literal["answered", "all"] = "answered",
+        quotations: Keys | None = None,
+    ) -> None:
+        """Write one page with the shares, the real differences, quotations and the method.
+
+        - `path`: its name ends in .html, or in .xlsx for the tables as a workbook.
+        - `by`: your own columns, as in `shares`, for a table of each. A pair of columns gives a
+          two-way table. Groups of fewer than 10 are hidden.
+        - `title`: None is the name of the project's folder.
+        - `base`: as in `shares`.
+        - `quotations`: the ids of the answers to quote, as from `quotations`; [] quotes none.
         """
         from conformal_text._coding.files import check_result
-        from conformal_text._results.counting import group_columns
-        from conformal_text._results.report import write_report
+        from conformal_text._results.report import report_of
+        from conformal_text._results.report_page import check_report_name, write_report
 
         check_result(self._store, name := os.fspath(path))
+        check_report_name(name)
+        tables = [names_from(item) for item in ([by] if isinstance(by, str) else by or ())]
+        ids = None if quotations is None else ids_from(quotations)
         with snapshot(self._mode) as mode:
-            groups = group_columns(mode.store, by)
-            write_report(name, mode, mode.status(), groups, self._store.folder.name)
+            write_report(name, report_of(mode, title or self._store.folder.name, tables, base, ids))
 
     @_opened
     def certificate(self, path: str | os.PathLike[str] | None = None) -> str:
@@ -729,7 +862,7 @@ class Project:
 
         with snapshot(as_pile(self._mode, "a certificate")) as mode:
             paragraphs = paragraphs_of(mode.store, mode.status())
-            counts = counts_table(mode.store, mode.samplings(), [])
+            counts = counts_table(mode, [])
         rows = count_rows(counts, self._store.terms.confidence)
         if path is not None:
             check_result(self._store, os.fspath(path))

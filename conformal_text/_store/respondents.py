@@ -219,6 +219,17 @@ class Respondents:
         query = "select number from respondents where arrival = ?"
         return [number for (number,) in self._database.rows(query, arrival)]
 
+    def every(self) -> Iterator[Respondent]:
+        """Every respondent, in the order of adding."""
+        last = 0
+        while page := self._select("where number > ? order by number limit ?", last, _PAGE):
+            yield from page
+            last = page[-1].number
+
+    def answering(self) -> list[int]:
+        """The numbers of the respondents who have a document."""
+        return [n for (n,) in self._database.rows("select distinct respondent from documents")]
+
     def pages(self) -> Iterator[list[tuple[Respondent, list[Document]]]]:
         """Every respondent in the order of adding, with their documents as those were filed."""
         last = 0

@@ -10,12 +10,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .._guarantees.bets import Bet
-from .records import now
+from .records import Document, now
 from .terms import Limits
 
 # %% auto #0
-__all__ = ['ROUNDS', 'Round', 'History', 'NoModel', 'Filing', 'Imported', 'Calibrated', 'PileRound', 'Learning', 'Quota',
-           'Progress', 'Attempt']
+__all__ = ['ROUNDS', 'Round', 'History', 'NoModel', 'Filing', 'Imported', 'Calibrated', 'PileRound', 'Learning', 'Floor',
+           'Quality', 'Sample', 'Quota', 'Progress', 'Attempt']
 
 # %% ../../nbs/10_store/04_rounds.ipynb #7008a64d
 @dataclass(kw_only=True)
@@ -79,6 +79,50 @@ class Learning(PileRound):
     """The documents that a pile wants to learn from next."""
 
     until: int = 0  # the number of the verdict at which the next round is due
+
+# %% ../../nbs/10_store/04_rounds.ipynb #61eb1180
+class Floor(NamedTuple):
+    """The threshold that the earlier answers to one question had reached."""
+
+    last_document: int
+    question: str
+    threshold: float
+
+    def covers(self, document: Document) -> bool:
+        return document.number <= self.last_document and document.question_name == self.question
+
+
+class Quality(NamedTuple):
+    """Estimates for the rows that nobody has read."""
+
+    error: float  # the share of the model's labels that are wrong
+    recall: float  # the share of the true labels that it gives
+
+
+@dataclass(kw_only=True)
+class Sample(PileRound):
+    """The next cards of a pile's random sample, or else its last word on the unread rows."""
+
+    # What every round of one sample shares:
+    known_until: int  # the texts that had been read by this verdict are not drawn
+    salt: int  # gives each sample its own lottery numbers
+    floors: Sequence[Floor] = ()
+    # What this round found:
+    margin: float | None = None
+    rests_on_audit: bool = False  # a certificate's audit has the smaller margin
+    until: int = 0  # the number of the verdict at which the next round is due
+    is_last: bool = False  # the margin is reached, or the user has stopped
+    quality: Quality | None = None
+
+    def __post_init__(self) -> None:
+        self.floors = [Floor(*floor) for floor in self.floors]
+        self.quality = self.quality and Quality(*self.quality)
+
+    def cards_left(self, last_verdict: int) -> int | None:
+        """About how many more cards the margin needs; None if there is no forecast."""
+        if self.to_label is None:
+            return None
+        return max(self.to_label - (last_verdict - self.labelled), 1)
 
 # %% ../../nbs/10_store/04_rounds.ipynb #a24ce95b
 class Quota(NamedTuple):
@@ -153,5 +197,6 @@ ROUNDS: dict[type[Round], str] = {
     Imported: "imported",
     Calibrated: "calibrated",
     Learning: "learning",
+    Sample: "sample",
     Attempt: "attempt",
 }

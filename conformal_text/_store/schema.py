@@ -116,6 +116,7 @@ create table answers (
     key integer, run integer, labels text, model text not null, prompt text not null,
     primary key (key, run)
 );
+create table scores (key integer primary key, chances text not null);
 create table lessons (
     id text not null, text text not null, cells text not null, labels text not null
 );

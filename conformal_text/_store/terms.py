@@ -43,6 +43,8 @@ class Terms:
     model_note: str = ""  # why the model was chosen
     answers: Sequence[str] = ()  # the user's columns that hold a language model's answers
     context: Sequence[str] = ()  # the user's columns that the model and the reviewer see too
+    margin: float | None = None  # the most that coding may add to a share, on each side
+    weight: str = ""  # the user's column that holds each respondent's weight
     no_answer: Sequence[str] = ()  # marks, such as -99, that stand for a blank
     review_labels: Sequence[int] = ()  # labels that always send a document to a person
     review_words: Sequence[str] = ()
@@ -66,6 +68,7 @@ class Changed(StrEnum):
     AUDIT_CORRECTED = "audit corrected"  # verdicts that a certificate rested on have changed
     LIMITS = "limits"
     QUOTA = "quota"  # the user asked for an audit of a certain length
+    WEIGHTS = "weights"
     MODEL = "model"
     EVIDENCE = "evidence"  # the project knows something that its model has not learned
     # A pile that an earlier release had finished stays finished, until its table changes.

@@ -9,13 +9,14 @@ from collections import Counter
 from itertools import groupby
 from typing import NamedTuple
 
+from .._sheets.policy import Sight
 from .database import Database
 from .documents import VERDICT_COLUMNS, StoredDocuments, verdict_from
 from .labels import StoredLabels
 from .records import Document, Numbers, Verdict
 
 # %% auto #0
-__all__ = ['Labelling', 'Verdicts']
+__all__ = ['Labelling', 'Origins', 'Verdicts']
 
 # %% ../../nbs/10_store/14_verdicts.ipynb #bafbc53c
 class Labelling(NamedTuple):
@@ -27,6 +28,18 @@ class Labelling(NamedTuple):
     is_accepted: bool  # an earlier release took the verdict as right, uncertain or not
     frozen: Numbers | None  # None if the attempt did not freeze these documents
     is_audited: bool
+
+
+class Origins(NamedTuple):
+    """The documents that have a person's labels, by how they came to."""
+
+    read: int
+    added: int  # with their labels, in a file
+    repeated: int  # they repeat the text of one of those
+
+
+_STANDING = """verdicts v join documents d on d.number = v.document
+    where stands and labels is not null"""
 
 
 class Verdicts:
@@ -41,6 +54,33 @@ class Verdicts:
     def n_readings(self) -> int:
         readings = "labels is not null and channel not in ('added', 'replaced')"
         return self._database.number(f"select count(*) from verdicts where {readings}")
+
+    def first_edition(self) -> int:
+        """The oldest edition of the codebook that any verdict or round had."""
+        query = """select min(edition) from (
+            select edition from verdicts union all select edition from rounds)"""
+        return self._database.number(query) or self._labels.book.edition
+
+    def keys_read(self, sight: Sight) -> set[int]:
+        """The keys of the texts that have had a verdict with this sight."""
+        query = f"select distinct key from {_STANDING} and sight = ?"
+        return {key for (key,) in self._database.rows(query, sight)}
+
+    def unchecked_at(self, verdict: int) -> dict[int, Numbers]:
+        """For each text that had been read by a verdict, the labels that it was not checked for."""
+        query = f"""select key, labels, edition from {_STANDING}
+            and sight != 'confirmed' and v.number <= ? order by v.number"""
+        rows, reader = self._database.rows(query, verdict), self._labels.reader()
+        return {key: reader.unchecked(labels, edition) for key, labels, edition in rows}
+
+    def origins(self) -> Origins:
+        ((read, added, repeated),) = self._database.rows(
+            """select total(own and not added), total(added), total(not own and not added) from (
+                select v.document = d.number as own,
+                    v.document = d.number and channel in ('added', 'replaced') as added
+                from documents d join verdicts v on v.number = d.verdict)"""
+        )
+        return Origins(int(read), int(added), int(repeated))
 
     def n_asked_since(self, edition: int) -> int:
         """The verdicts under this or a later edition that replace one from before it."""

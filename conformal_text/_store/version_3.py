@@ -122,6 +122,7 @@ _RESPONDENTS = [
     "alter table documents add column respondent integer not null default 0",
     "alter table documents add column question text not null default ''",
     "create index by_respondent on documents (respondent)",
+    "create table scores (key integer primary key, chances text not null)",
 ]
 _MADE_UP = re.compile(r"t[0-9a-f]{14}(-\d+)?|r[0-9a-f]{8}-\d+")
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from .._base.checks import listed
 from .._coding.common_texts import check_common_texts
 from .._coding.disagreements import guesses_are_unreliable, read_guesses_again
-from .._coding.mode import Confirm, Earned, FromPredict, Mode, Sampling
+from .._coding.mode import Confirm, Earned, FromPredict, Mode
 from .._coding.status import ProjectStatus
 from .._sheets.policy import FEWEST_TO_CALIBRATE
 from .._store.rounds import Calibrated, Imported, NoModel
@@ -38,6 +38,7 @@ from conformal_text._stream.validity import (
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from conformal_text._coding.census import Basis
     from conformal_text._engine.inputs import TextInput
 
 # %% auto #0
@@ -217,14 +218,16 @@ class Stream(Mode):
             )
         _note_work_left(status, self.store, self.last_doubtful())
 
-    def samplings(self) -> dict[int, Sampling]:
+    def basis(self) -> Basis:
+        from conformal_text._coding.census import Audits, Sampling
+
         rounds, decisions = self.store.rounds, self.store.decisions
         found = {
             one.number: Sampling(audit_share(one.share_filed)) for one in rounds.every(Calibrated)
         }
         for one in rounds.every(Imported):
             found[one.number] = Sampling(decisions.n_drawn(one) / max(decisions.n_decided(one), 1))
-        return found
+        return Audits(self.store.book, found)
 
     def progress(self) -> Figure | None:
         found = watch_of(self.store)

@@ -52,6 +52,7 @@ class Output:
     labels: Collection[str] = ()  # all that a list may hold
     headings: Mapping[str, str] = field(default_factory=dict)  # where they differ, in spreadsheets
     flags: Collection[str] | None = None  # columns of 0 and 1; then all others are the user's own
+    flags_are_numbers: bool = False  # the flags hold any numbers instead
     variables: Mapping[str, Variable] = field(default_factory=dict)  # by the column's name
     has_types: bool = False  # some of the user's cells are `Shown`
     dress: Callable[[Workbook, Worksheet], None] | None = None  # for a workbook that people work in
@@ -215,12 +216,18 @@ TYPED_COLUMNS = {*_LISTS, "descriptions", "words", "confidence", "credibility", 
 TYPED_COLUMNS |= {"accepted", "filed", "set_size", "members"}
 
 
+def _flag_type(output: Output) -> pa.DataType:
+    import pyarrow as pa
+
+    return pa.float64() if output.flags_are_numbers else pa.int8()
+
+
 def _typed_column(name: str, rows: Sequence[Row], output: Output) -> pa.Array:
     """A column in the type that all its cells had, or else as text."""
     import pyarrow as pa
 
     if name in (output.flags or ()):
-        return pa.array([row[name] for row in rows], pa.int8())
+        return pa.array([row[name] for row in rows], _flag_type(output))
     values = [_stored(name, row[name], output) for row in rows]
     if not any(isinstance(value, str) and value for value in values):
         with suppress(pa.ArrowException, OverflowError):
@@ -250,7 +257,7 @@ def _parquet(file: IO[bytes], output: Output, batches: Batches) -> None:
     if not {"filed", "suggestions", "reason"} <= set(columns):  # then they are the user's own
         del types["filed"], types["suggestions"]
     if output.flags is not None:
-        types = dict.fromkeys(output.flags, pa.int8())
+        types = dict.fromkeys(output.flags, _flag_type(output))
     schema = pa.schema([(column, types.get(column, pa.string())) for column in columns])
     with pq.ParquetWriter(file, schema) as writer:
         for rows in batches:
@@ -311,9 +318,10 @@ def _sav(file: IO[bytes], output: Output, batches: Batches) -> None:
     names = dict(zip(variable_names(output.header), columns, strict=True))
     is_own = output.flags is not None
     data = {n: _sav_column([_flat(c, row[c]) for row in rows], is_own) for n, c in names.items()}
+    flags = () if output.flags_are_numbers else output.flags or ()
     topic = Variable(value_labels=[(0.0, "no"), (1.0, "yes")])
     about = {
-        name: topic if column in (output.flags or ()) else output.variables.get(column, Variable())
+        name: topic if column in flags else output.variables.get(column, Variable())
         for name, column in names.items()
     }
     renamed = {

@@ -124,17 +124,20 @@ def _room_for(served: Served, name: str) -> Iterator[FileResponse]:
 
 @uploads.get("/table.{form}")
 def table(
-    served: Here, form: Literal["csv", "xlsx", "jsonl", "parquet", "sav"], wide: bool = False
+    served: Here,
+    form: Literal["csv", "xlsx", "jsonl", "parquet", "sav"],
+    wide: bool = False,
+    corrected: bool = False,
 ) -> Response:
     with _room_for(served, f"table.{form}") as download:
-        served.worker.on_project(jobs.export, str(download.path), wide)
+        served.worker.on_project(jobs.export, str(download.path), wide, corrected)
         return download
 
 
-@uploads.get("/report.{form}")
-def report(served: Here, form: Literal["html", "xlsx"], by: str = "") -> Response:
+@uploads.post("/report/{form}")
+def report(served: Here, form: Literal["html", "xlsx"], asked: jobs.ReportChoices) -> Response:
     with _room_for(served, f"report.{form}") as download:
-        served.worker.on_project(Project.report, str(download.path), by or ())
+        served.worker.on_project(jobs.report, str(download.path), asked)
         return download
 
 

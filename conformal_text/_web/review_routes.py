@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, cast
+from typing import Annotated, Literal, cast
 
 from fastapi import APIRouter, Body, Depends, HTTPException, Query, Request, Response
 
@@ -26,8 +26,8 @@ from .review_queue import Judgement, ReviewQueue, Seat
 # %% auto #0
 __all__ = ['Here', 'routes', 'At', 'Flag', 'Word', 'Count', 'LanguageModel', 'Served', 'check_project', 'next_card', 'renew',
            'verdict', 'undo', 'document', 'labels', 'labels_today', 'words', 'unknown', 'project', 'version', 'status',
-           'find', 'reviewers', 'values', 'codebook', 'disputes', 'counts', 'forecast', 'agreement', 'slips', 'plot',
-           'act', 'set_model', 'agreement_sample', 'ask', 'suggest_labels']
+           'find', 'reviewers', 'values', 'codebook', 'disputes', 'shares', 'quotations', 'forecast', 'agreement',
+           'slips', 'plot', 'act', 'set_model', 'agreement_sample', 'ask', 'suggest_labels']
 
 # %% ../../nbs/16_web/10_review_routes.ipynb #d2bba271
 @dataclass(frozen=True)
@@ -185,7 +185,7 @@ def version(served: Here) -> Response:
 def status(served: Here) -> Response:
     found = served.worker.on_project(jobs.status)[0]
     found |= {"pace": screens.pace(served.queue), "trouble": served.trainer.trouble}
-    return as_json(found)
+    return as_json(found | {"goal": screens.goal(served.queue)})
 
 
 @routes.post("/find")
@@ -213,14 +213,19 @@ def disputes(served: Here, who: Word) -> Response:
     return as_json(screens.disputes(served.queue, who))
 
 
-@routes.get("/counts")
-def counts(served: Here, by: str = "") -> Response:
-    return served.slowly(jobs.counts, by, screens.label_numbers(served.queue))
+@routes.get("/shares")
+def shares(served: Here, by: str = "", base: Literal["answered", "all"] = "answered") -> Response:
+    return served.slowly(jobs.shares, by, base, screens.label_numbers(served.queue))
+
+
+@routes.get("/quotations")
+def quotations(served: Here) -> Response:
+    return served.slowly(jobs.quotations)
 
 
 @routes.get("/forecast")
-def forecast(served: Here) -> Response:
-    return served.slowly(jobs.forecast)
+def forecast(served: Here, by: str = "") -> Response:
+    return served.slowly(jobs.forecast, by)
 
 
 @routes.get("/agreement")

@@ -14,14 +14,15 @@ from .._coding.disagreements import disagreements
 from .._sheets.policy import Sight
 from .._store.arrivals import by_name
 from .._store.browsing import Filters
-from .._store.records import Document
+from .._store.records import Document, Role
+from .._store.rounds import Sample
 from .._store.store import Store
 from .._store.terms import Changed
 from .cards import kind_of, label_of
 from .review_queue import ReviewQueue
 
 # %% auto #0
-__all__ = ['PAGE', 'found', 'codebook', 'disputes', 'about', 'progress', 'reviewers', 'values', 'label_numbers', 'pace',
+__all__ = ['PAGE', 'found', 'codebook', 'disputes', 'about', 'progress', 'goal', 'reviewers', 'values', 'label_numbers', 'pace',
            'version']
 
 # %% ../../nbs/16_web/09_screens.ipynb #0ef415a3
@@ -102,14 +103,26 @@ def about(queue: ReviewQueue) -> dict[str, Json]:
             "n_documents": store.documents.tally().total(),
             "n_paired": store.queue.n_paired(),
             "columns": store.arrivals.columns(),
+            "group_columns": [c.name for c in store.arrivals.all_columns() if c.role is Role.OWN],
             "arrivals": list(by_name(store.arrivals.every())),
             "erased": store.changes.latest(Changed.DOCUMENTS_ERASED).number,
         }
 
 
 def progress(queue: ReviewQueue) -> Json:
-    tally = queue.store.documents.tally()
-    return {"by_people": tally.by_person, "by_model": tally.by_model, "waiting": tally.waiting}
+    store = queue.store
+    tally, sample = store.documents.tally(), store.rounds.current(Sample)
+    return {
+        "by_people": tally.by_person,
+        "by_model": tally.by_model,
+        "waiting": tally.waiting,
+        "cards_left": sample.cards_left(store.verdicts.last()) if sample else None,
+    }
+
+
+def goal(queue: ReviewQueue) -> float | None:
+    """The margin that is the goal, if the goal is the shares."""
+    return queue.store.terms.margin
 
 
 def reviewers(queue: ReviewQueue) -> list[str]:

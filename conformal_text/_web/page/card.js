@@ -11,7 +11,7 @@ const DIGITS = 9;
 function badge({ kind, why, who }) {
   const badges = {
     guess: why,
-    blind: "A check: no suggestions",
+    blind: "Drawn at random: no suggestions",
     second: "A second opinion: no suggestions",
     question: "Only the new labels are asked",
     done: `Labelled by ${who}`,
@@ -108,10 +108,11 @@ export function draw(state, before, take) {
 
 /** What is around the card, or in its place. @param {Turn} turn @param {boolean} isSecond */
 export function drawProgress({ card, progress, finished, learning, trouble }, isSecond) {
-  const { by_people: byPeople, by_model: byModel, waiting } = progress;
-  const total = waiting + byPeople + byModel;
-  Object.assign(byId("progress"), { max: total || 1, value: total - waiting });
-  byId("tally").textContent = `${number(byPeople)} by people · ${number(byModel)} by the model · ${number(waiting)} waiting`;
+  const { by_people: byPeople, by_model: byModel, waiting, cards_left: left } = progress;
+  const done = left === null ? byPeople + byModel : byPeople;
+  Object.assign(byId("progress"), { max: done + (left ?? waiting) || 1, value: done });
+  const rest = left === null ? `${number(byModel)} by the model · ${number(waiting)} waiting` : `about ${number(left)} cards left`;
+  byId("tally").textContent = `${number(byPeople)} by people · ${rest}`;
   if (learning) byId("tally").append(` · ${learning}`);
   let [title, text] = ["One moment", trouble || "The model is learning, or others hold the open documents. The next one will appear by itself."];
   if (finished) [title, text] = ["Nothing waits", "You can stop. The table and the report are in the overview."];

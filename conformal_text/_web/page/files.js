@@ -3,7 +3,7 @@
 import { attempt, byId, element, field, form, linesOf, number, offer, onClick, onSubmit, refresh } from "./dom.js";
 import { act, download, get, request } from "./server.js";
 
-const LEVELS = ["max_error", "min_recall", "confidence"];
+const LEVELS = ["margin", "max_error", "min_recall", "confidence"];
 const ROLES = { "": "keep", question: "open question", text: "text", id: "id", labels: "labels", context: "context" };
 const LABEL_ROLES = { "": "leave out", label: "label", description: "description", parent: "parent", number: "number" };
 
@@ -33,7 +33,7 @@ let namesLabelColumns = false; // the roles above the codebook are sent, since i
 function sendCodebook(step) {
   const file = field("labels-file").files?.[0];
   const query = filledIn("start");
-  for (const level of LEVELS) query.set(level, (Number(query.get(level)) / 100).toFixed(8));
+  for (const level of LEVELS.filter((name) => query.has(name))) query.set(level, (Number(query.get(level)) / 100).toFixed(8));
   query.set("name", file?.name ?? "");
   for (const choice of file && namesLabelColumns ? byId("labels-preview").querySelectorAll("select") : []) {
     if (choice.value) query.append("columns", `${choice.value}=${choice.dataset.column}`);
@@ -124,8 +124,18 @@ export async function openFiles({ project }) {
   onClick("backup", "Copying the project…", () => download("backup.db", {}, `${project.folder} backup.db`));
 }
 
+/** A stream has one goal, and each goal has its own boxes. */
+function showGoal() {
+  const isPile = field("is-pile").checked;
+  const isForShares = isPile && field("for-shares").checked;
+  byId("goals").hidden = !isPile;
+  Object.assign(byId("shares-terms"), { hidden: !isForShares, disabled: !isForShares });
+  Object.assign(byId("table-terms"), { hidden: isForShares, disabled: isForShares });
+}
+
 /** @param {Visit} visit */
 export async function openStart({ project }) {
+  showGoal();
   byId("describes").hidden = !project.describes;
   field("described").checked = project.describes;
 }
@@ -133,6 +143,7 @@ export async function openStart({ project }) {
 export function setUpFiles() {
   onSubmit("start", "Starting the project…", start);
   byId("start").onchange = ({ target }) => {
+    showGoal();
     const isRole = byId("labels-preview").contains(/** @type {Node} */ (target));
     if (isRole || ["labels-file", "no-header", "labels-sheet"].some((id) => byId(id) === target)) {
       attempt(byId("labels-previewed"), "Reading the codebook…", () => previewCodebook(isRole));

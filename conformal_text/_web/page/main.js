@@ -7,6 +7,7 @@ import { openFiles, openStart, setUpFiles } from "./files.js";
 import { openFinder, setUpFinder } from "./find.js";
 import { deliverUnsent, openLabelling, setUpLabelling } from "./label.js";
 import { openOverview, setUpOverview } from "./overview.js";
+import { setUpResults } from "./results.js";
 import { belongTo, get, patiently } from "./server.js";
 import { forgetErased, signAs, who } from "./tab.js";
 
@@ -22,7 +23,7 @@ const SCREENS = {
   coders: openCoders,
 };
 /** The parts of hidden screens that may still hold a respondent's words. */
-const SHOW_DOCUMENTS = ["topics", "found", "values", "slips", "disagreements", "recent", "preview", "text", "cells", "context", "document-id", "spoken"];
+const SHOW_DOCUMENTS = ["topics", "found", "values", "slips", "disagreements", "recent", "preview", "text", "cells", "context", "document-id", "spoken", "quotations"];
 let leaving = new AbortController();
 let erased = 0; // the latest erasure that this tab has dealt with
 
@@ -68,7 +69,7 @@ async function open() {
   await SCREENS[screen]({ project, query: new URLSearchParams(query), signal });
 }
 
-for (const setUp of [setUpFiles, setUpLabelling, setUpOverview, setUpFinder, setUpCodebook, setUpCoders]) setUp();
+for (const setUp of [setUpFiles, setUpLabelling, setUpOverview, setUpResults, setUpFinder, setUpCodebook, setUpCoders]) setUp();
 onSubmit("name", "", async () => {
   signAs(field("who").value.trim());
   if (location.hash === "#name") location.hash = "#label";

@@ -1,11 +1,12 @@
-// How the work stands, what to do next, and the results. It follows the work of others.
+// How the work stands, and what to do next. It follows the work of others.
 
-import { address, attempt, button, byId, complain, element, field, number, offer, onClick, onSubmit, percent, tableRow } from "./dom.js";
-import { act, download, get, patiently, pause, post } from "./server.js";
+import { button, byId, complain, element, field, number, onClick, onSubmit, percent, tableRow } from "./dom.js";
+import { offerColumns, showShares } from "./results.js";
+import { act, get, patiently, pause, post } from "./server.js";
 
 const POLL_SECONDS = 2;
 /** @type {Record<string, string>} */
-const TONES = { certified: "good", kept: "good", broken: "bad" };
+const TONES = { certified: "good", estimated: "good", kept: "good", broken: "bad" };
 
 /** @param {number} seconds */
 function duration(seconds) {
@@ -13,12 +14,16 @@ function duration(seconds) {
   return minutes < 90 ? `${minutes} min` : `${Number((minutes / 60).toFixed(1))} hours`;
 }
 
+/** @param {number} margin */
+const points = (margin) => percent(margin).replace("%", margin === 0.01 ? " point" : " points");
+
 /** @param {Status} status @param {Project} project */
 function showStatus(status, project) {
   const { work_left: left, pace, n_doubtful: doubtful } = status;
   const figures = [
     ["People must still read, about", left === null ? "not known yet" : number(left)],
     ...(left && pace ? [["At their pace, that takes", duration(left * pace)]] : []),
+    ...(status.margin === null ? [] : [["Coding adds to a share, at most", points(Math.ceil(1000 * status.margin - 1e-6) / 1000)]]),
     ["Labelled by people", number(status.n_reviewed)],
     ["Labelled by the model", number(status.n_filed)],
     ["Readings so far", number(status.n_readings)],
@@ -35,24 +40,24 @@ function showStatus(status, project) {
   byId("read-doubtful").className = status.done ? "main" : "";
   byId("read-doubtful").textContent = `Send those ${number(doubtful)} to people`;
   byId("see-disputes").hidden = !status.n_disagreements;
-  byId("certificate").hidden = byId("audit-more").hidden = status.promise !== "certified";
-  byId("finish").hidden = !project.pile || status.done;
+  const isForShares = status.goal !== null;
+  byId("certificate").hidden = status.promise !== "certified";
+  byId("audit-more").hidden = status.promise !== "certified" || isForShares;
+  byId("finish").hidden = !project.pile || status.done || isForShares;
+  byId("stop").hidden = status.done || !isForShares;
+  byId("goal").textContent = `The goal is ${isForShares ? "the share of each topic" : "a label on every row"}.`;
+  if (status.goal !== null && !byId("margin-goal").contains(document.activeElement)) field("margin").value = String(parseFloat(percent(status.goal)));
   if (!byId("limits").contains(document.activeElement)) {
     field("max-error").value = percent(status.max_error).replace("%", "");
     field("min-recall").value = percent(status.min_recall).replace("%", "");
   }
 }
 
-/** @param {Count} row */
-function countRow({ label, number: key, group, count, share, low, high, by_hand }) {
-  const filters = { label: String(key), ...(group !== undefined && { column: field("by").value, value: group }) };
-  const name = group === undefined ? label : `${label} · ${group || "(empty)"}`;
-  const link = element("a", { href: address("find", filters), dir: "auto" }, name);
-  const estimates = count === null || share === null ? ["?", "?"] : [percent(share), number(count)];
-  return tableRow(link, ...estimates, `${number(low)} to ${number(high)}`, number(by_hand));
+/** @param {number} margin */
+async function setMargin(margin) {
+  await act("set-limits", { margin });
+  return `The goal is now the shares, within ${points(margin)}.`;
 }
-
-const showCounts = async () => byId("counts").replaceChildren(...(await get("counts", { by: field("by").value })).map(countRow));
 
 /** @param {Limits} limits */
 export async function setLimits({ max_error, min_recall }) {
@@ -61,20 +66,23 @@ export async function setLimits({ max_error, min_recall }) {
 }
 
 async function showForecast() {
-  const rows = await get("forecast");
+  const rows = await get("forecast", { by: byId("margin-goal").hidden ? "" : field("by").value && field("by").value + field("cut").value });
   const most = Math.max(1, ...rows.map((row) => row.readings));
   byId("forecast").hidden = false;
   byId("forecast-rows").replaceChildren(...rows.map((row) => {
-    const limits = `${percent(row.max_error)} wrong, ${percent(row.min_recall)} found`;
-    const bar = element("meter", { max: most, value: row.readings, ariaLabel: `Readings for ${limits}` });
-    return tableRow(limits, bar, number(row.readings), button("Choose", () => setLimits(row)));
+    const { margin, by } = row;
+    const goal = margin
+      ? `Shares within ${points(margin)}${by ? `, in each group of ${by}` : ""}`
+      : `Every row: ${percent(row.max_error)} wrong, ${percent(row.min_recall)} found`;
+    const bar = element("meter", { max: most, value: row.readings, ariaLabel: `Readings for ${goal}` });
+    return tableRow(goal, bar, number(row.readings), by ? "" : button("Choose", () => (margin ? setMargin(margin) : setLimits(row))));
   }));
 }
 
 /** @param {Visit} visit */
 export async function openOverview({ project, signal }) {
-  offer("by", project.columns, field("by").value);
-  byId("show-forecast").hidden = !project.pile;
+  offerColumns(project);
+  byId("show-forecast").hidden = byId("margin-goal").hidden = !project.pile;
   byId("asking").hidden = !project.language_model;
   byId("ask-name").textContent = project.language_model;
   for (let shown = ""; !signal.aborted; await pause(POLL_SECONDS)) {
@@ -84,19 +92,14 @@ export async function openOverview({ project, signal }) {
     const began = performance.now();
     showStatus(await patiently(() => get("status")), project);
     if (!project.pile) byId("plot").setAttribute("src", `api/plot.png?at=${Date.now()}`);
-    await showCounts().catch(complain);
+    await showShares().catch(complain);
     shown = version;
     await pause((performance.now() - began) / 1000); // a large project leaves the server time for others
   }
 }
 
 export function setUpOverview() {
-  for (const link of byId("downloads").querySelectorAll("button")) {
-    const query = () => ({ by: field("by").value, wide: link.dataset.wide ?? "false" });
-    link.onclick = () => attempt(link, "Writing the file…", () => download(link.dataset.file ?? "", query()));
-  }
   byId("plot").onload = () => (byId("plot").hidden = false);
-  byId("by").onchange = () => attempt(byId("by"), "Counting…", showCounts);
   onClick("show-forecast", "Working out the forecast…", showForecast);
   onClick("ask", "Asking. You can go on labelling meanwhile.", () => post("ask", { again: field("ask-again").checked }));
   onClick("read-doubtful", "One moment…", async () => {
@@ -105,6 +108,8 @@ export function setUpOverview() {
   });
   const share = (/** @type {string} */ id) => Number((field(id).valueAsNumber / 100).toFixed(8));
   onSubmit("limits", "One moment…", () => setLimits({ max_error: share("max-error"), min_recall: share("min-recall") }));
+  onSubmit("margin-goal", "One moment…", () => setMargin(share("margin")));
+  onClick("stop", "Labelling the unread rows…", async () => void (await act("finish")));
   onSubmit("model", "Setting the model…", async () => {
     await post("set-model", { reads_descriptions: field("model-kind").value === "default" });
     return "The model is set. Every verdict is kept.";

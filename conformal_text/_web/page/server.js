@@ -47,18 +47,22 @@ export async function request(path, query = {}, options = {}) {
 /** @template {keyof Replies} Route @param {Route} route @returns {Promise<Replies[Route]>} */
 export const get = async (route, query = {}) => (await request(`api/${route}`, query)).json();
 
+/** @param {object} body */
+const asJson = (body) => ({ method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+
 /** @template {keyof Replies} Route @param {Route} route @returns {Promise<Replies[Route]>} */
-export async function post(route, body = {}) {
-  const headers = { "Content-Type": "application/json" };
-  return (await request(`api/${route}`, {}, { method: "POST", headers, body: JSON.stringify(body) })).json();
-}
+export const post = async (route, body = {}) => (await request(`api/${route}`, {}, asJson(body))).json();
 
 /** Call a method of the project. @param {Action} action @returns {Promise<number | null>} */
 export const act = (action, body = {}) => post(/** @type {"do"} */ (`do/${action}`), body);
 
-/** Offer a file of the server's as a download. @param {string} name @param {Record<string, string>} query */
-export async function download(name, query = {}, saveAs = name) {
-  const href = URL.createObjectURL(await (await request(`files/${name}`, query)).blob());
+/**
+ * Offer a file of the server's as a download. Any `choices` are posted, since they can be long.
+ * @param {string} name @param {Record<string, string>} query @param {object | null} choices
+ */
+export async function download(name, query = {}, saveAs = name, choices = null) {
+  const reply = choices ? request(`files/${name.replace(".", "/")}`, query, asJson(choices)) : request(`files/${name}`, query);
+  const href = URL.createObjectURL(await (await reply).blob());
   element("a", { href, download: saveAs }).click();
   return `Downloaded ${saveAs}.`;
 }

@@ -13,6 +13,7 @@ interface Project {
   n_documents: number;
   n_paired: number;
   columns: string[];
+  group_columns: string[];
   arrivals: string[];
   erased: number; // it changes whenever documents are erased
   language_model: string | null;
@@ -53,7 +54,7 @@ interface Turn {
   recent: Recent[];
   finished: boolean;
   learning: string;
-  progress: Record<"by_people" | "by_model" | "waiting", number>;
+  progress: Record<"by_people" | "by_model" | "waiting", number> & { cards_left: number | null };
   trouble: string;
 }
 
@@ -77,21 +78,26 @@ interface Status {
   trouble: string;
   max_error: number;
   min_recall: number;
+  margin: number | null;
+  goal: number | null; // the margin that is wanted, if the goal is the shares
 }
 
-interface Count {
+interface Share {
+  question: string;
   label: string;
   number: number;
   group?: string;
-  count: number | null;
+  n: number;
   share: number | null;
   low: number;
   high: number;
-  by_hand: number;
+  above: string[]; // the groups whose shares are really lower
 }
 
+interface Quotation { question: string; label: string; id: string; text: string; chosen: boolean }
+
 interface Limits { max_error: number; min_recall: number }
-interface Forecast extends Limits { readings: number }
+interface Forecast extends Limits { readings: number; margin?: number | null; by?: string }
 interface Line { id: string; text: string; kind: Card["kind"]; labels: string[]; who: string; note: string }
 interface Found { count: number; size: number; documents: Line[] }
 interface Slip { id: string; text: string; labels: string[]; suggested: string[] }
@@ -134,7 +140,8 @@ interface Replies {
   version: string;
   unknown: string[];
   status: Status;
-  counts: Count[];
+  shares: { rows: Share[]; weight: string };
+  quotations: Quotation[];
   forecast: Forecast[];
   find: Found;
   reviewers: string[];
@@ -154,7 +161,7 @@ interface Replies {
 /** The methods of the project that the page may call as they are. */
 type Action =
   | "relabel" | "add-labels" | "describe" | "split" | "always-review" | "remove"
-  | "set-limits" | "finish" | "audit-more" | "read-doubtful";
+  | "set-limits" | "finish" | "audit-more" | "read-doubtful" | "set-weight";
 
 /** One opening of a screen. It is over once `signal` is aborted. */
 interface Visit { project: Project; query: URLSearchParams; signal: AbortSignal }

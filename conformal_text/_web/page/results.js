@@ -1,0 +1,102 @@
+// The shares on the overview, and the choices that go into the report.
+
+import { address, attempt, byId, element, field, number, offer, onClick, percent, tableRow } from "./dom.js";
+import { act, download, get } from "./server.js";
+
+/** The first grouping column, with any cut of its dates. */
+const firstColumn = () => field("by").value && field("by").value + field("cut").value;
+
+/** @param {Share} row @param {number} top the end of the scale */
+function drawing({ share, low, high }, top) {
+  const [bar, interval] = ["bar", "interval"].map((className) => element("span", { className }));
+  bar.style.width = percent((share ?? 0) / top);
+  Object.assign(interval.style, { left: percent(low / top), width: percent((high - low) / top) });
+  return element("span", { className: "drawing" }, bar, interval);
+}
+
+/** @param {Share} row @param {number} top */
+function shareRow(row, top) {
+  const { label, number: key, group, question, n, share, low, high, above } = row;
+  const isFindable = group !== undefined && !field("cut").value;
+  const filters = { label: String(key), ...(isFindable && { column: field("by").value, value: group }) };
+  const name = [question, label, group === "" ? "(blank)" : group].filter(Boolean).join(" · ");
+  const heading = element("span", {}, element("a", { href: address("find", filters), dir: "auto" }, name));
+  if (above.length) heading.append(element("span", { className: "hint" }, ` higher than ${above.join("; ")}`));
+  return tableRow(heading, drawing(row, top), share === null ? "?" : percent(share), `${percent(low)} to ${percent(high)}`, number(n));
+}
+
+export async function showShares() {
+  const { rows, weight } = await get("shares", { by: firstColumn(), base: field("base").value });
+  const top = Math.max(0.01, ...rows.map((row) => row.high));
+  byId("shares").replaceChildren(...rows.map((row) => shareRow(row, top)));
+  byId("weighting").textContent = weight ? `These shares are weighted by ${weight}.` : "These shares are unweighted.";
+  field("weight").value = weight;
+  byId("take-weight").hidden = Boolean(weight) || !byId("take-weight").dataset.column;
+}
+
+/** @param {string} column */
+async function setWeight(column) {
+  try {
+    await act("set-weight", { column });
+  } finally {
+    await showShares();
+  }
+}
+
+async function showQuotations() {
+  const rows = await get("quotations");
+  byId("quotations").replaceChildren(...rows.map(({ question, label, id, text, chosen }) => {
+    const box = element("input", { type: "checkbox", value: id, checked: chosen });
+    // An answer with several topics is in or out under all of them.
+    box.onchange = () => quotationBoxes().forEach((other) => other.value === id && (other.checked = box.checked));
+    box.checked ||= rows.some((other) => other.id === id && other.chosen);
+    const topic = element("b", { dir: "auto" }, [question, label].filter(Boolean).join(" · "));
+    return element("label", { className: "choice" }, box, element("span", {}, topic, " ", element("bdi", {}, text)));
+  }));
+}
+
+const quotationBoxes = () => [...byId("quotations").querySelectorAll("input")];
+
+function reportChoices() {
+  const [first, second] = [firstColumn(), field("and-by").value];
+  const columns = [first, second].filter(Boolean);
+  const boxes = quotationBoxes();
+  return {
+    by: [...columns.map((name) => [name]), ...(columns.length > 1 ? [columns] : [])],
+    title: field("report-title").value || null,
+    base: field("base").value,
+    quotations: boxes.length ? boxes.filter((box) => box.checked).map((box) => box.value) : null,
+  };
+}
+
+let folder = "";
+
+/** @param {Project} project */
+export function offerColumns(project) {
+  folder = project.folder;
+  const own = project.group_columns;
+  for (const id of ["by", "and-by", "weight"]) offer(id, own, field(id).value);
+  const column = own.find((name) => /weight/i.test(name)) ?? "";
+  byId("take-weight").dataset.column = column;
+  byId("take-weight").textContent = `Weight by the column “${column}”`;
+  byId("choose-quotations").toggleAttribute("open", false);
+  byId("quotations").replaceChildren();
+}
+
+export function setUpResults() {
+  for (const link of byId("downloads").querySelectorAll("button")) {
+    const { file = "", wide = "false", corrected = "false", saveAs = file } = link.dataset;
+    link.onclick = () => attempt(link, "Writing the file…", () => {
+      const isReport = file.startsWith("report.");
+      const name = `${(isReport && field("report-title").value) || folder} ${saveAs}`;
+      return download(file, { wide, corrected }, name, isReport ? reportChoices() : null);
+    });
+  }
+  for (const id of ["by", "cut", "base"]) byId(id).onchange = () => attempt(byId(id), "Counting…", showShares);
+  byId("weight").onchange = () => attempt(byId("weight"), "Weighting…", () => setWeight(field("weight").value));
+  onClick("take-weight", "Weighting…", () => setWeight(byId("take-weight").dataset.column ?? ""));
+  byId("choose-quotations").ontoggle = () => {
+    const isWanted = byId("choose-quotations").hasAttribute("open") && !quotationBoxes().length;
+    if (isWanted) attempt(byId("quotations"), "Finding quotations…", showQuotations);
+  };
+}

@@ -1,0 +1,186 @@
+"""Shares of respondents, their differences, and a report that names nobody."""
+
+import io
+import json
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pyreadstat
+import pytest
+from click.testing import CliRunner
+
+from benchmarks import groups
+from benchmarks.redrawing import Redrawn
+from benchmarks.working import work_through
+from conformal_text import LinearText, Project, generate_documents
+from conformal_text._cli.cli import commands
+
+pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
+
+
+def labelled(folder, labels, codebook=("price", "staff"), **columns):
+    project = Project.create(folder / "p", codebook, pile=True, model=LinearText())
+    project.add(
+        [f"answer {i}" for i in range(len(labels))], range(len(labels)), labels, columns=columns
+    )
+    return project
+
+
+def written(project, folder, **choices):
+    """The words of the page, and the cells of the workbook."""
+    project.report(folder / "r.html", **choices), project.report(folder / "r.xlsx", **choices)
+    book = openpyxl.load_workbook(io.BytesIO((folder / "r.xlsx").read_bytes()))
+    cells = [str(cell) for sheet in book for row in sheet.values for cell in row]
+    return (folder / "r.html").read_text(encoding="utf-8"), " | ".join(cells)
+
+
+def test_each_question_has_its_own_base_and_a_person_counts_once(tmp_path):
+    rows = [(i, "cheap", "price", "dear" * (i < 10), "price" * (i < 10)) for i in range(40)]
+    rows += [(i, "", "", "", "") for i in range(40, 50)]
+    pd.DataFrame(rows, columns=["id", "Q1", "Q1 code", "Q2", "Q2 code"]).to_csv(
+        tmp_path / "s.csv", index=False
+    )
+    project = Project.create(tmp_path / "p", ["price"], pile=True, model=LinearText())
+    project.add_file(tmp_path / "s.csv", questions=["Q1", "Q2"])
+    columns = ["question", "n", "share"]
+    assert project.shares()[columns].values.tolist() == [["", 40, 1], ["Q1", 40, 1], ["Q2", 10, 1]]
+    assert project.shares(base="all").share.tolist() == [0.8, 0.8, 0.2]
+    page, _ = written(project, tmp_path)
+    assert "Any question" in page and "the 10 respondents who answered, of 50" in page
+
+
+def test_weights_are_used_and_named(tmp_path):
+    project = labelled(tmp_path, [["price"], [], [], []], w=[3, 1, 1, 1], bad=[1, -1, 1, 1])
+    assert project.shares().attrs["weighting"] == "unweighted"
+    project.set_weight("w")
+    assert project.shares().share[0] == 0.5 and project.counts().share[0] == 0.25
+    assert all("weighted by w" in own for own in written(project, tmp_path))
+    with pytest.raises(ValueError, match="The row '1' has the weight '-1'"):
+        project.set_weight("bad")
+    with pytest.raises(ValueError, match="The row 'late' has no weight"):
+        project.add(["one more"], ["late"])
+    assert project.shares().share[0] == 0.5
+
+
+def test_groups_keep_their_order_and_choices_count_under_each(tmp_path):
+    columns = {
+        "size": [10, 9, 100],
+        "level": ["Low", "Mid", "High"],
+        "by": ["mail; phone", "phone", ""],
+    }
+    columns["on"] = ["2026-04-02 10:00", "2025-12-31", "2026-05-01"]
+    project = labelled(tmp_path, [["price"], [], []], ["price"], **columns)
+    assert project.shares("size")["size"].tolist() == ["9", "10", "100"]
+    assert project.shares("level").level.tolist() == columns["level"]
+    found = project.shares("by")[["by", "n", "share"]].values.tolist()
+    assert found == [["mail", 1, 1], ["phone", 2, 0.5], ["", 1, 0]]
+    assert project.shares("on:quarter")[["on:quarter", "n"]].values.tolist() == [
+        ["2025Q4", 1],
+        ["2026Q2", 2],
+    ]
+    with pytest.raises(ValueError, match="The row '0' has 'Low'"):
+        project.shares("level:month")
+
+
+@pytest.mark.parametrize(("first", "second", "differs"), [(11, 9, False), (18, 2, True)])
+def test_only_real_differences_are_marked(tmp_path, first, second, differs):
+    labels = [["price"] * (i < n) for n in (first, second) for i in range(20)]
+    project = labelled(tmp_path, labels, wave=[1] * 20 + [2] * 20)
+    (test,) = project.compare("wave").query("label == 'price'").itertuples()
+    assert test.differs == differs and test.difference == pytest.approx((first - second) / 20)
+    page, _ = written(project, tmp_path, by="wave")
+    assert ("higher in 1 (90%) than in 2 (10%)" in page) == differs and "<circle" in page
+
+
+def test_the_report_names_no_small_group_and_no_total_gives_one_away(tmp_path):
+    teams = ["Legal"] + ["Sales"] * 25 + ["Works"] * 29 + ["Yard"] * 60
+    project = labelled(
+        tmp_path, [["staff"]] + [["price"]] * 114, team=teams, site=["N", "S"] * 57 + ["N"]
+    )
+    page, cells = written(project, tmp_path, by=["team", ("team", "site")])
+    assert not any(name in page + cells for name in ("Legal", "Sales"))
+    assert "Works*" in cells and "Yard, N" in cells
+
+
+def test_parents_are_nets_with_their_children_beneath(tmp_path):
+    codebook = pd.DataFrame({"label": ["money", "rude", "price"], "parent": ["", "", "money"]})
+    project = labelled(tmp_path, [["price"], ["price"], ["rude"]], codebook)
+    assert project.shares().set_index("label").parent["price"] == "money"
+    _, cells = written(project, tmp_path)
+    assert cells.index("money (net)") < cells.index("    price") < cells.index("rude")
+
+
+def test_quotations_are_masked_and_can_be_dropped(tmp_path):
+    project = labelled(tmp_path, [["price"]])
+    project.add(["Ring me on 020 7946 0958 or a.b@example.org"], ["x"], [["staff"]])
+    page, _ = written(project, tmp_path)
+    assert "Ring me on [removed] or [removed]" in page and "answer 0" in page
+    assert "Ring me" not in written(project, tmp_path, quotations=["0"])[0]
+    assert "<blockquote" not in written(project, tmp_path, quotations=[])[0]
+
+
+@pytest.fixture(scope="module")
+def sampled(tmp_path_factory):
+    pool, rng = generate_documents(2000), np.random.default_rng(0)
+    truth, labels = dict(zip(pool.ids, pool.labels, strict=True)), sorted(set().union(*pool.labels))
+    model, folder = LinearText(max_features=300), tmp_path_factory.mktemp("p")
+    project = Project.create(folder, labels, pile=True, margin=0.03, model=model, random_state=0)
+    columns = {"team": rng.zipf(1.5, 2000) % 12, "w": rng.lognormal(0, 0.3, 2000)}
+    project.add(pool.texts, pool.ids, columns=columns), project.set_weight("w")
+    work_through(project, truth, 100)
+    return project, truth, columns
+
+
+def test_groups_add_up_to_their_total(sampled):
+    project, _, columns = sampled
+    found, overall = project.shares("team"), project.shares().set_index("label").share
+    weights = (
+        pd.Series(columns["w"]).groupby(columns["team"].astype(str)).sum() / columns["w"].sum()
+    )
+    added = (found.share * found.team.map(weights)).groupby(found.label).sum()
+    assert np.allclose(added, overall) and found.share.between(found.low, found.high).all()
+
+
+def test_the_model_is_never_quoted_and_the_numbers_add_up(sampled, tmp_path):
+    project, status = sampled[0], sampled[0].status()
+    table = project.table().set_index("id")
+    assert set(table.source[project.quotations().id]) == {"person"}
+    with pytest.raises(ValueError, match="Only a text that a person has labelled"):
+        project.report(tmp_path / "r.html", quotations=table.index[table.source == "model"][:1])
+    assert status.n_readings + status.n_filed == 2000
+    said = f"people read {status.n_readings}, and the model labelled {status.n_filed:,}"
+    assert said in written(project, tmp_path)[0]
+
+
+@pytest.mark.parametrize("form", ["csv", "xlsx", "parquet", "sav"])
+def test_the_mean_of_the_corrected_values_is_the_share(sampled, tmp_path, form):
+    project, _, columns = sampled
+    project.export(path := tmp_path / f"values.{form}", wide=True, corrected=True)
+    readers = {
+        "csv": pd.read_csv,
+        "parquet": pd.read_parquet,
+        "sav": lambda p: pyreadstat.read_sav(p)[0],
+    }
+    table = readers.get(form, lambda path: pd.read_excel(path, engine="openpyxl"))(path)
+    means = np.average(table[project.labels], axis=0, weights=columns["w"])
+    assert np.allclose(means, project.shares().share, atol=1e-5)
+
+
+def test_intervals_and_tests_keep_their_levels(sampled):
+    project, truth, columns = sampled
+    groupings = {"overall": 0 * columns["team"], "groups": columns["team"]}
+    found = groups.measured(Redrawn.of(project, truth), columns["w"], groupings, n_draws=60)
+    assert min(found["covered"].values()) >= 0.88 and max(found["false_marks"].values()) <= 0.1
+
+
+def test_the_commands_give_what_python_gives(sampled, tmp_path):
+    project = sampled[0]
+    for command, expected in {
+        "shares": project.shares("team"),
+        "compare": project.compare("team"),
+    }.items():
+        arguments = ["project", command, str(project.folder), "--by", "team"]
+        found = pd.DataFrame(json.loads(CliRunner().invoke(commands, [*arguments, "--json"]).stdout))
+        assert list(found) == list(expected) and np.allclose(found.low, expected.low)
+        assert "weighted by w" in CliRunner().invoke(commands, arguments).stderr
