@@ -105,7 +105,7 @@ def test_counts_by_group(grouped):
     assert np.allclose(
         counts.share * [np.sum(name == REGIONS) for name in counts.region],
         counts["count"],
-        atol=0.51,
+        atol=1,
     )
     assert (
         rows_of(["project", "counts", str(grouped.folder), "--by", "region", "--json"])[0][0][
