@@ -35,7 +35,7 @@ website:
   search: true
   navbar:
     left:
-      - { text: Guides, href: guides/01_pile.ipynb }
+      - { text: Guides, href: guides/00_survey.ipynb }
       - { text: Book, href: 01_theory/00_reading.ipynb }
       - { text: Results, href: results/00_documents.ipynb }
       - { text: API, href: reference/01_api.ipynb }
@@ -75,6 +75,7 @@ website:
               - 05_guarantees/08_recall.ipynb
               - 05_guarantees/09_triage.ipynb
               - 05_guarantees/12_piles.ipynb
+              - 05_guarantees/14_counts.ipynb
               - 01_theory/05_monitoring.ipynb
       - section: The source
         contents:

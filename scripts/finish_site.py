@@ -5,6 +5,8 @@ import re
 import tempfile
 from pathlib import Path
 
+from benchmarks.corpora import pile, survey
+from benchmarks.working import work_through
 from conformal_text import ConformalTextClassifier, LinearText, Project, generate_documents
 
 SITE = Path("_docs")
@@ -52,7 +54,7 @@ def index_qualified_names() -> None:
 
 
 def write_samples() -> None:
-    """Two reports and a certificate, of generated tickets, for the guides to link to."""
+    """A classifier's report and a certificate, of generated tickets, for the guides to link to."""
     (SITE / "samples").mkdir(exist_ok=True)
     known, new = generate_documents(1500), generate_documents(600, random_state=1)
     classifier = ConformalTextClassifier(random_state=0).fit(known.texts, known.labels)
@@ -61,11 +63,43 @@ def write_samples() -> None:
     with tempfile.TemporaryDirectory() as folder:
         names, folder = sorted(set().union(*known.labels)), f"{folder}/Generated tickets"
         project = Project.create(folder, names, pile=True, model=LinearText(), random_state=0)
-        project.add(known.texts, known.ids, columns={"region": ["north", "north", "south"] * 500})
+        project.add(known.texts, known.ids)
         while batch := project.next(20):
             project.record(batch.ids, [truth[id] for id in batch.ids], who="the true labels")
         project.certificate(SITE / "samples/certificate.html")
-        project.report(SITE / "samples/survey.html", by="region")
+
+
+_NAMES = {
+    "far_right_criticism": "Criticism of the far right",
+    "global_inequality": "Global inequality",
+    "global_issue": "Global issues",
+    "nothing": "No concern",
+    "old_age": "Old age",
+    "other": "Other topics",
+    "own_country": "Own country",
+}
+
+
+def write_survey_report(path: Path) -> None:
+    """The report on the concerns survey, in English, with its coder's labels for the cards."""
+    try:
+        answers, (_, codebook) = survey("concerns"), pile("concerns")
+    except LookupError:
+        path.write_text("This sample is made only where the corpora are; see Contributing.")
+        return
+    with tempfile.TemporaryDirectory() as room:
+        table = answers[["id", "text_en", "country", "weight"]]
+        file = f"{room}/Adrien Fabre's survey, in machine translation (GPL-3.0).csv"
+        table.to_csv(file, index=False)
+        terms = {"pile": True, "margin": 0.02, "model": LinearText(), "random_state": 0}
+        project = Project.create(f"{room}/survey", codebook, **terms)
+        project.add_file(file, text="text_en"), project.set_weight("weight")
+        work_through(project, dict(zip(answers.id, answers.labels, strict=True)), 200)
+        project.relabel(
+            {name: name.replace("_", ", ").capitalize() for name in project.labels} | _NAMES
+        )
+        title = "People's concerns, wishes and injustices, in six countries"
+        project.report(path, by="country", title=title)
 
 
 if __name__ == "__main__":
@@ -73,3 +107,4 @@ if __name__ == "__main__":
     mark_methods()
     index_qualified_names()
     write_samples()
+    write_survey_report(SITE / "samples/survey.html")

@@ -17,7 +17,8 @@ if __name__ == "__main__":
     answers = survey("ANES problem")
     with tempfile.TemporaryDirectory() as room, sync_playwright() as playwright:
         folder, labels = f"{room}/survey", sorted(set().union(*answers.labels))
-        project = Project.create(folder, labels, pile=True, model=LinearText(), random_state=0)
+        terms = {"pile": True, "margin": 0.02, "model": LinearText(), "random_state": 0}
+        project = Project.create(folder, labels, **terms)
         answers[["id", "text"]].to_csv(f"{room}/answers.csv", index=False)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1000, "height": 640})
@@ -28,7 +29,7 @@ if __name__ == "__main__":
             page.wait_for_selector("#add-button:enabled")
             page.screenshot(path=PICTURES / "file.png", full_page=True)
         project.add_file(f"{room}/answers.csv")
-        work_through(project, dict(zip(answers.id, answers.labels, strict=True)), 200, most=900)
+        work_through(project, dict(zip(answers.id, answers.labels, strict=True)), 200, most=160)
         project.next(1)
         with served(folder, server="review") as (_, port):
             page.goto(f"http://127.0.0.1:{port}/?token={TOKEN}")
@@ -36,16 +37,12 @@ if __name__ == "__main__":
             page.keyboard.press("Enter")
             page.wait_for_selector("#card:visible")
             page.click("nav >> text=Overview")
-            page.click("#show-forecast")
-            page.wait_for_selector("#forecast meter")
-            bottom = page.evaluate("scrollY + forecast.getBoundingClientRect().bottom + 30")
+            page.wait_for_selector("#shares tr")
+            bottom = page.evaluate("scrollY + shares.rows[6].getBoundingClientRect().bottom")
             page.evaluate("scrollTo(0, 0)")
             clip = {"x": 0, "y": 0, "width": 1000, "height": bottom}
             page.screenshot(path=PICTURES / "overview.png", full_page=True, clip=clip)
             page.click("nav >> text=Label")
-            while not page.locator("#card input:checked").count():  # a card that shows a guess
-                page.keyboard.press("Alt+s")
-                page.wait_for_timeout(1500)
             page.reload()
             page.wait_for_selector("#card:visible")
             page.screenshot(path=PICTURES / "review.png")

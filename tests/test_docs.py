@@ -10,6 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from chat_server import chat_server, labelled
 from click.testing import CliRunner
@@ -48,6 +49,8 @@ def set_up_project(step, folder):
     Path("labels.csv").write_text("label\nlogin\nupgrade\nrefund\n")
     if step != "init":
         run(f"project init {folder} --labels labels.csv --model linear")
+        table = pd.read_csv("new.csv").assign(region="North", age=30, started="2026-03-01")
+        table.to_csv("new.csv", index=False)
         run(f"project add {folder} new.csv"), run(f"project sheet {folder} -o sheet.xlsx")
 
 
@@ -57,7 +60,7 @@ def language_model():
         yield served
 
 
-@pytest.mark.parametrize("name", ["01_pile", "04_review"])
+@pytest.mark.parametrize("name", ["00_survey", "01_pile", "04_review"])
 def test_the_guides_on_real_corpora_show_current_output(name):
     """Their cells are marked slow, since they need the corpora. `shell` does the comparing."""
     need(corpora.survey, "ANES problem")

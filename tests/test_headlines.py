@@ -15,6 +15,7 @@ from benchmarks import (
     defaults,
     few_examples,
     fitted,
+    margins,
     piles,
     results,
     small_data,
@@ -83,6 +84,16 @@ def test_a_pile(name):
     expected = next(r for r in published("piles") if r["data"] == name)
     assert found["readings"] == pytest.approx(expected["each"][0], abs=0.05)
     assert found["table_error"] <= 0.05 and found["table_recall"] >= 0.95 and found["width"] <= 1
+
+
+def test_shares_within_a_margin():
+    need(corpora.pile, "ANES attacks")
+    try:
+        found = margins.one_run("ANES attacks", advised=False, seed=0)
+    except OSError as error:
+        unavailable(f"The encoder cannot be downloaded: {error}")
+    expected = next(r for r in published("margins") if r["data"] == "ANES attacks")
+    assert found["readings"] == pytest.approx(expected["readings"], rel=0.2)
 
 
 @pytest.mark.slow

@@ -64,9 +64,26 @@ def test_stopping_early_states_the_margin_and_the_work_can_go_on(tmp_path):
         project.finish()
     work_through(project, TRUTH, most=100), project.next(20), project.finish()
     status = project.status()
-    assert status.done and status.margin > 0.01 and "You stopped before" in status.terms
+    assert status.done and status.margin > 0.01 and "more than your goal" in status.terms
     project.set_limits(margin=0.01)
     assert project.next(5) and project.status().work_left > 100
+
+
+def test_the_work_cannot_stop_while_an_early_card_is_skipped(tmp_path):
+    project = new_pile(tmp_path)
+    hard = project.next(3).ids[-1]
+    while (ids := project.next(50).ids) != [hard]:
+        project.record(ids, [None if id == hard else TRUTH[id] for id in ids])
+    with pytest.raises(ValueError, match="any that were skipped"):
+        project.finish()
+
+
+def test_corrections_after_the_end_move_the_margin(tmp_path):
+    project = new_pile(tmp_path)
+    work_through(project, TRUTH, 100)
+    ids = project.table().query("source == 'person'").id[:40]
+    project.record(ids, [["login"]] * 40)
+    assert project.status().margin > 0.04 and "more than your goal" in project.status().terms
 
 
 def test_either_goal_can_follow_the_other(tmp_path):

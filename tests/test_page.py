@@ -119,7 +119,7 @@ def test_from_an_empty_folder_to_weighted_shares(browser, tmp_path):
             page.click("[data-file='report.html']")
         report = html.unescape(download.value.path().read_text(encoding="utf-8"))
     assert download.value.suggested_filename == "March report.html"
-    assert kept in report and dropped not in report and "weighted by weight" in report
+    assert kept in report and dropped not in report and "weighted by the column" in report
     assert Project(tmp_path / "survey").status().n_readings < 200
 
 

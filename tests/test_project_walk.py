@@ -181,7 +181,8 @@ class Walk:
             assert vars(self.project.status()) == vars(before), "going back did not restore it"
 
     def finish(self):
-        if self.is_pile and len(self.read) > 60:
+        can_state_a_margin = not self.margin or self.project.shares().share.notna().all()
+        if self.is_pile and len(self.read) > 60 and can_state_a_margin:
             self.keeping_the_certificate(lambda: self.project.finish(30))
 
     def audit_more(self):

@@ -55,7 +55,7 @@ def test_weights_are_used_and_named(tmp_path):
     assert project.shares().attrs["weighting"] == "unweighted"
     project.set_weight("w")
     assert project.shares().share[0] == 0.5 and project.counts().share[0] == 0.25
-    assert all("weighted by w" in own for own in written(project, tmp_path))
+    assert all("weighted by the column “w”" in own for own in written(project, tmp_path))
     with pytest.raises(ValueError, match="The row '1' has the weight '-1'"):
         project.set_weight("bad")
     with pytest.raises(ValueError, match="The row 'late' has no weight"):
@@ -90,7 +90,7 @@ def test_only_real_differences_are_marked(tmp_path, first, second, differs):
     (test,) = project.compare("wave").query("label == 'price'").itertuples()
     assert test.differs == differs and test.difference == pytest.approx((first - second) / 20)
     page, _ = written(project, tmp_path, by="wave")
-    assert ("higher in 1 (90%) than in 2 (10%)" in page) == differs and "<circle" in page
+    assert ("higher in 1 (90.0%) than in 2 (10.0%)" in page) == differs and "<circle" in page
 
 
 def test_the_report_names_no_small_group_and_no_total_gives_one_away(tmp_path):
@@ -101,6 +101,28 @@ def test_the_report_names_no_small_group_and_no_total_gives_one_away(tmp_path):
     page, cells = written(project, tmp_path, by=["team", ("team", "site")])
     assert not any(name in page + cells for name in ("Legal", "Sales"))
     assert "Works*" in cells and "Yard, N" in cells
+
+
+def test_no_table_less_another_gives_one_person_away(tmp_path):
+    teams, sites = ["Legal"] * 11 + ["Works"] * 60, ["Annex"] * 10 + ["Mill"] * 31 + ["Yard"] * 30
+    project = labelled(tmp_path, [["price"]] * 71, team=teams, site=sites)
+    page, cells = written(project, tmp_path, by=["team", "site"])
+    assert "Legal" in page and "Annex" not in page + cells
+
+
+def test_a_question_that_few_answered_is_not_shown(tmp_path):
+    rows = [(i, f"cheap {i}", "price", "my boss" * (i < 1), "staff" * (i < 1)) for i in range(40)]
+    table = pd.DataFrame(rows, columns=["id", "Q1", "Q1 code", "Bullied", "Bullied code"])
+    table.to_csv(tmp_path / "s.csv", index=False)
+    project = Project.create(tmp_path / "p", ["price", "staff"], pile=True, model=LinearText())
+    project.add_file(tmp_path / "s.csv", questions=["Q1", "Bullied"])
+    page, cells = written(project, tmp_path)
+    assert "my boss" not in page and "Bullied" not in page + cells and "are not shown" in page
+
+
+def test_weights_with_a_mark_for_thousands_are_refused(tmp_path):
+    with pytest.raises(ValueError, match="The row '0' has the weight '1,200'"):
+        labelled(tmp_path, [[], []], w=["1,200", "950"]).set_weight("w")
 
 
 def test_parents_are_nets_with_their_children_beneath(tmp_path):
@@ -181,6 +203,8 @@ def test_the_commands_give_what_python_gives(sampled, tmp_path):
         "compare": project.compare("team"),
     }.items():
         arguments = ["project", command, str(project.folder), "--by", "team"]
-        found = pd.DataFrame(json.loads(CliRunner().invoke(commands, [*arguments, "--json"]).stdout))
+        found = pd.DataFrame(
+            json.loads(CliRunner().invoke(commands, [*arguments, "--json"]).stdout)
+        )
         assert list(found) == list(expected) and np.allclose(found.low, expected.low)
-        assert "weighted by w" in CliRunner().invoke(commands, arguments).stderr
+        assert "weighted by the column “w”" in CliRunner().invoke(commands, arguments).stderr

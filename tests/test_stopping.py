@@ -72,7 +72,10 @@ def test_counts_cover_every_label(pile):  # noqa: F811
 def test_a_certificate_opens_plainly_and_names_what_came_after_it(pile):  # noqa: F811
     work_through(pile, TRUTH)
     opening = " ".join(pile.certificate().split("\n\n")[0].split())
-    assert len(re.findall(r"\. [A-Z]", opening)) == 3 and "readings" in opening
+    status = pile.status()
+    assert opening.startswith("In short. At most") and f"{status.n_readings} readings" in opening
+    parts = re.search(r"people read (\d+), and the model labelled ([\d,]+)", opening).groups()
+    assert sum(int(part.replace(",", "")) for part in parts) == status.n_documents
     filed = pile.table().query("source == 'model'").id.iloc[0]
     pile.record([filed], [[LABELS[-1]]])
     assert filed in pile.certificate() and filed in str(pile.status())
@@ -129,8 +132,9 @@ def test_the_report_stands_alone_and_keeps_users_words_as_text(grouped, tmp_path
     assert page.locator("blockquote").count() == 3 * (len(LABELS) - 1)
     assert "By region" in page.inner_text("main") and MARKUP in page.inner_text("blockquote")
     sheets = pd.read_excel(tmp_path / "r.xlsx", sheet_name=None, engine="openpyxl")
-    assert sheets["shares"]["count"].tolist() == grouped.counts()["count"].tolist()
-    assert MARKUP in set(sheets["1 by region"].region)
+    total = sheets["intervals"].query("group == 'Total'").set_index("topic").share
+    assert np.allclose(total[grouped.labels], grouped.shares().share)
+    assert MARKUP in set(sheets["intervals"].group)
 
 
 def test_stopping_by_commands(pile):  # noqa: F811

@@ -73,6 +73,11 @@ class Verdicts:
         rows, reader = self._database.rows(query, verdict), self._labels.reader()
         return {key: reader.unchecked(labels, edition) for key, labels, edition in rows}
 
+    def any_replacing(self, after: int) -> bool:
+        """Whether a verdict that came `after` another has taken an earlier one's place."""
+        query = "select 1 from verdicts where number > ? and replaces and stands limit 1"
+        return bool(self._database.rows(query, after))
+
     def origins(self) -> Origins:
         ((read, added, repeated),) = self._database.rows(
             """select total(own and not added), total(added), total(not own and not added) from (
