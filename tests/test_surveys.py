@@ -189,9 +189,11 @@ def test_a_codebook_with_unknown_headings_is_asked_about(tmp_path):
     assert project.labels == ["Precio", "Personal"] and project.descriptions["Precio"] == rows[1][1]
 
 
-def test_a_theme_beside_a_code_is_its_parent(tmp_path):
-    rows = [["Theme", "Code"], ["Money", "Price"], ["Money", "Refund"], ["People", "Staff"]]
-    project = new_project(tmp_path, written(tmp_path / "c.csv", rows))
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize("second_theme", ["Money", "Returns"])
+def test_a_theme_beside_a_code_is_its_parent(tmp_path, step, second_theme):
+    rows = [["Theme", "Code"], ["Money", "Price"], [second_theme, "Refund"], ["People", "Staff"]]
+    project = new_project(tmp_path, written(tmp_path / "c.csv", [row[::step] for row in rows]))
     project.add(["dear"], labels=[["Price"]])
     assert set(project.table().labels[0]) == {"Money", "Price"}
 

@@ -10,7 +10,7 @@ import json
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from .._base.checks import QUESTION, RESPONDENT
@@ -72,10 +72,10 @@ VERDICT_COLUMNS = """v.labels, v.who, v.channel, v.source, v.note, v.edition, v.
     v.stands, v.at, v.number as verdict_number, v.document as given_to, v.request as answered"""
 _SELECT = f"""select d.number, d.id, text, thread, state, place, key, paired, d.request,
     respondent, question, p.id as respondent_id, p.cells, contents.cells as own_cells,
-    c.number as decision_number, c.action, c.given, c.proposed, c.others, c.reason, c.remark,
+    c.number as decision_number, d.filed, d.verdict, c.action, c.given, c.proposed, c.others, c.reason, c.remark,
     c.lottery, c.draw, c.chances, c.round, r.edition as round_edition,
     b.labels as blind_labels, b.edition as blind_edition, b.sight as blind_sight,
-    d.filed, f.given as filed_labels, fr.edition as filed_edition, {VERDICT_COLUMNS}
+    f.given as filed_labels, fr.edition as filed_edition, {VERDICT_COLUMNS}
 from {{source}} join contents on contents.document = d.number
 join respondents p on p.number = d.respondent
 left join rounds r on r.number = c.round left join verdicts b on b.number = c.answer
@@ -140,30 +140,33 @@ def _filed_from(row: sqlite3.Row, reader: LabelReader) -> FiledAnswer:
 
 
 _STATES = {state.value: state for state in State}  # quicker than a call
+_cells_from = lru_cache(64)(json.loads)  # a respondent's documents come one after another
 
 
 def _document_from(row: sqlite3.Row, reader: LabelReader) -> Document:
-    question, request = row["question"], row["request"]
-    cells = {QUESTION: question, RESPONDENT: row["respondent_id"]} if question else {}
-    for stored in (row["cells"], row["own_cells"]):
+    # A row finds a name by going through all its columns, so the first are taken by their places.
+    number, id, text, thread, state, place, key, paired, request, respondent, question = row[:11]
+    respondent_id, shared_cells, own_cells, decision, filed, verdict = row[11:17]
+    cells = {QUESTION: question, RESPONDENT: respondent_id} if question else {}
+    for stored in (shared_cells, own_cells):
         if stored:
-            cells.update(json.loads(stored))
+            cells.update(_cells_from(stored))
     return Document(
-        number=row["number"],
-        id=row["id"],
-        text=row["text"],
-        thread=row["thread"],
+        number=number,
+        id=id,
+        text=text,
+        thread=thread,
         cells=cells,
-        state=_STATES[row["state"]],
-        place=row["place"],
-        decision=_decision_from(row, reader) if row["decision_number"] else None,
-        verdict=verdict_from(row, reader) if row["verdict_number"] else None,
-        filed=_filed_from(row, reader) if row["filed"] else None,
+        state=_STATES[state],
+        place=place,
+        decision=_decision_from(row, reader) if decision else None,
+        verdict=verdict_from(row, reader) if verdict else None,
+        filed=_filed_from(row, reader) if filed else None,
         request=Request(request) if request else None,
-        respondent=row["respondent"],
+        respondent=respondent,
         question_name=question,
-        key=row["key"],
-        is_paired=bool(row["paired"]),
+        key=key,
+        is_paired=bool(paired),
     )
 
 # %% ../../nbs/10_store/11_documents.ipynb #beefcaf9

@@ -184,13 +184,24 @@ class _Entry(NamedTuple):
     description: str
 
 
+def _is_theme_of(columns: list[str], rows: Sequence[PlacedRow], above: int, below: int) -> bool:
+    """A theme stands above codes that are words, even if no two of them share it."""
+    codes = [as_text(cells[below]) for _, cells in rows]
+    are_words = not any(code.isupper() or any(map(str.isdigit, code)) for code in codes)
+    return are_words and [plain_name(columns[j]) for j in (above, below)] == ["theme", "code"]
+
+
 def roles_of(columns: list[str], rows: Sequence[PlacedRow]) -> dict[str, list[int]]:
     """Each role's columns: by their headings, and then by the shape of their cells."""
     roles = _roles(columns)
     keys = sorted(roles["name"] + roles["id"])
-    if len(keys) > 1 and not roles["parent"] + roles["level"] and _is_outline(rows, *keys[:2]):
-        roles["level"] = keys[:2]
-        roles |= {role: [j for j in roles[role] if j not in keys[:2]] for role in ("name", "id")}
+    pairs = [keys[:2], keys[1::-1]] if keys[1:] and not roles["parent"] + roles["level"] else []
+    for above, below in pairs:
+        if _is_outline(rows, above, below) or _is_theme_of(columns, rows, above, below):
+            roles["level"] = [above, below]
+            roles |= {
+                role: [j for j in roles[role] if j not in keys[:2]] for role in ("name", "id")
+            }
     if len(columns) == 2 and keys == [0] and sum(map(len, roles.values())) == 1:
         n_words = [sum(len(as_text(cells[j]).split()) for _, cells in rows) for j in (0, 1)]
         roles["description"] = [1] if n_words[1] > n_words[0] else []

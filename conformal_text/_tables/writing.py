@@ -122,12 +122,24 @@ def _jsonl(file: IO[bytes], output: Output, batches: Batches) -> None:
         file.write("".join(f"{encode(row)}\n" for row in rows).encode(errors="backslashreplace"))
 
 
+def _csv_cells(columns: Sequence[str], row: Row) -> list[Json]:
+    """Nearly every cell is empty, a number, or starts with a letter or a digit, and so is safe."""
+    return [
+        cell
+        if (cell := row[name]) is None
+        or type(cell) is int
+        or (type(cell) is str and cell[:1].isalnum())
+        else _inert(_flat(name, cell))
+        for name in columns
+    ]
+
+
 def _csv(file: IO[bytes], output: Output, batches: Batches, delimiter: str = ",") -> None:
     writer = csv.writer(codecs.getwriter("utf-8")(file, "backslashreplace"), delimiter=delimiter)
     writer.writerow(map(_inert, output.header))
     columns = output.columns
     for rows in batches:
-        writer.writerows([_inert(_flat(name, row[name])) for name in columns] for row in rows)
+        writer.writerows(_csv_cells(columns, row) for row in rows)
 
 
 def _csv_for_excel(file: IO[bytes], output: Output, batches: Batches) -> None:
