@@ -42,7 +42,12 @@ if __name__ == "__main__":
             page.evaluate("scrollTo(0, 0)")
             clip = {"x": 0, "y": 0, "width": 1000, "height": bottom}
             page.screenshot(path=PICTURES / "overview.png", full_page=True, clip=clip)
+            project.set_limits(0.05, 0.95), project.next(1)
             page.click("nav >> text=Label")
+            page.wait_for_selector("#card:visible")
+            while not page.locator("#card input:checked").count():  # a card that shows a guess
+                page.keyboard.press("Alt+s")
+                page.wait_for_timeout(1500)
             page.reload()
             page.wait_for_selector("#card:visible")
             page.screenshot(path=PICTURES / "review.png")

@@ -116,6 +116,7 @@ def progress(queue: ReviewQueue) -> Json:
         "by_people": tally.by_person,
         "by_model": tally.by_model,
         "waiting": tally.waiting,
+        "readings": store.verdicts.last(),
         "cards_left": sample.cards_left(store.verdicts.last()) if sample else None,
     }
 

@@ -108,8 +108,8 @@ export function draw(state, before, take) {
 
 /** What is around the card, or in its place. @param {Turn} turn @param {boolean} isSecond */
 export function drawProgress({ card, progress, finished, learning, trouble }, isSecond) {
-  const { by_people: byPeople, by_model: byModel, waiting, cards_left: left } = progress;
-  const done = left === null ? byPeople + byModel : byPeople;
+  const { by_people: byPeople, by_model: byModel, waiting, readings, cards_left: left } = progress;
+  const done = left === null ? byPeople + byModel : readings;
   Object.assign(byId("progress"), { max: done + (left ?? waiting) || 1, value: done });
   const rest = left === null ? `${number(byModel)} by the model · ${number(waiting)} waiting` : `about ${number(left)} cards left`;
   byId("tally").textContent = `${number(byPeople)} by people · ${rest}`;

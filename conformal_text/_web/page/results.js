@@ -8,7 +8,7 @@ const firstColumn = () => field("by").value && field("by").value + field("cut").
 
 /** @param {Share} row @param {number} top the end of the scale */
 function drawing({ share, low, high }, top) {
-  const [bar, interval] = ["bar", "interval"].map((className) => element("span", { className }));
+  const [bar, interval] = ["share-bar", "share-interval"].map((className) => element("span", { className }));
   bar.style.width = percent((share ?? 0) / top);
   Object.assign(interval.style, { left: percent(low / top), width: percent((high - low) / top) });
   return element("span", { className: "drawing" }, bar, interval);

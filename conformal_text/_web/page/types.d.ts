@@ -54,7 +54,7 @@ interface Turn {
   recent: Recent[];
   finished: boolean;
   learning: string;
-  progress: Record<"by_people" | "by_model" | "waiting", number> & { cards_left: number | null };
+  progress: Record<"by_people" | "by_model" | "waiting" | "readings", number> & { cards_left: number | null };
   trouble: string;
 }
 
