@@ -187,7 +187,9 @@ def worked_project(folder: Path, stage: str) -> None:
     model, levels = ct.LinearText(max_features=200), {"max_error": 0.1, "min_recall": 0.9}
     labels, is_pile = sorted(set().union(*found.labels)), stage != "worked_stream"
     project = ct.Project.create(folder, labels, pile=is_pile, model=model, random_state=0, **levels)
-    if stage == "questions":
+    if stage == "shares":
+        project.set_limits(margin=0.06)
+    if stage in ("questions", "shares"):
         truth = add_questions(project, found)
     else:
         project.add(found.texts, ids)
@@ -225,7 +227,8 @@ if __name__ == "__main__":
         for kind in ("stream", "pile"):
             if not (folder := projects / kind).exists():
                 stored_project(folder, pile=kind == "pile")
-        for stage in ("certified", "mid_audit", "sheet_out", "worked_stream", "questions", "split"):
+        stages = "certified", "mid_audit", "sheet_out", "worked_stream", "questions", "split"
+        for stage in (*stages, "shares"):
             if not (folder := projects / stage).exists():
                 worked_project(folder, stage)
         os.chdir(MODELS)

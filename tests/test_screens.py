@@ -98,7 +98,7 @@ def test_the_overview_follows_others_and_finishes_early(browser, pile):  # noqa:
             news(page, "is set"),
         )
         page.fill("#finish-n", "20"), page.click("#finish button")
-        expect(page.locator("#badge")).to_contain_text("A check")
+        expect(page.locator("#badge")).to_contain_text("Drawn at random")
         work_through(pile, TRUTH), page.click("nav >> text=Overview")
         expect(page.locator("#notes")).to_contain_text("stopped before")
         page.click("#audit-more button"), expect(page.locator("#card")).to_be_visible()
@@ -213,7 +213,7 @@ def test_a_file_is_shown_before_it_is_added_and_can_be_erased(browser, tmp_path)
         }.items():
             page.select_option(f"[aria-label='The role of {column}']", role)
         (
-            expect(page.locator("#reading-summary")).to_contain_text("60 answers"),
+            expect(page.locator("#reading-summary")).to_contain_text("60 respondents"),
             is_accessible(page),
         )
         assert project.status().n_documents == 0
@@ -233,7 +233,8 @@ def test_a_file_is_shown_before_it_is_added_and_can_be_erased(browser, tmp_path)
         assert "a private remark" in page.evaluate("JSON.stringify(sessionStorage)")
         page.click("nav >> text=Files"), page.fill("#erase-ids", "7"), page.click("#erase button")
         news(page, "Erased 2"), expect(page.locator("#topics li")).to_have_count(0)
-        assert "erases 2 documents and 0 verdicts" in asked[-1] and "small at 127.0.0.1" in asked[0]
+        assert "1 respondent, with 2 documents and 0 verdicts" in asked[-1]
+        assert "small at 127.0.0.1" in asked[0]
         assert "a private remark" not in page.evaluate("JSON.stringify(sessionStorage)")
         assert DOCUMENTS.texts[7] not in page.content()
         with page.expect_download() as download:
