@@ -111,7 +111,11 @@ def test_every_stored_project_opens_whole_and_goes_on(path, tmp_path):
         if (path / "sheet.csv").exists():
             assert project.record_sheet(tmp_path / "sheet.csv") == 20
         work_through(project, truth)
-        assert project.status().done and finished(project, truth)["table_error"] <= 0.1
+        assert project.status().done
+        if path.name == "shares":  # its goal is a margin, and says nothing of single rows
+            assert project.status().margin <= 0.06 and project.shares().share.notna().all()
+        else:
+            assert finished(project, truth)["table_error"] <= 0.1
         return
     assert len(project.disagreements()) == 2 and project.record_sheet(tmp_path / "sheet.csv") == 3
     project.add(DOCUMENTS.texts[-20:])
