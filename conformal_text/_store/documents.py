@@ -72,7 +72,8 @@ VERDICT_COLUMNS = """v.labels, v.who, v.channel, v.source, v.note, v.edition, v.
     v.stands, v.at, v.number as verdict_number, v.document as given_to, v.request as answered"""
 _SELECT = f"""select d.number, d.id, text, thread, state, place, key, paired, d.request,
     respondent, question, p.id as respondent_id, p.cells, contents.cells as own_cells,
-    c.number as decision_number, d.filed, d.verdict, c.action, c.given, c.proposed, c.others, c.reason, c.remark,
+    c.number as decision_number, d.filed, d.verdict,
+    c.action, c.given, c.proposed, c.others, c.reason, c.remark,
     c.lottery, c.draw, c.chances, c.round, r.edition as round_edition,
     b.labels as blind_labels, b.edition as blind_edition, b.sight as blind_sight,
     f.given as filed_labels, fr.edition as filed_edition, {VERDICT_COLUMNS}
