@@ -80,7 +80,7 @@ def wide_table(mode: Mode, corrected: bool = False) -> tuple[Output, Batches]:
     ]
     names = unique_names([*(column.heading for column in theirs), *blocks])
     is_flag = [False] * len(varying) + [True] * len(book.entries) + [False] * (len(doubts) + 1)
-    blank: list[Json] = [*[None] * (len(ours) - 1), "blank"]
+    blank: list[Json] = [None] * len(ours)
 
     def coded(document: Document) -> list[Json]:
         has, source = book.with_parents(document.labels), source_of(document)

@@ -90,9 +90,9 @@ class Arrivals:
         }
 
     def columns(self) -> list[str]:
-        """The names of the cells that a document has: the user's own, after any question's."""
+        """The names of the cells that a document has: the user's own, and then any question's."""
         own = [column.name for column in self.all_columns() if column.role is Role.OWN]
-        return list(dict.fromkeys([QUESTION, RESPONDENT, *own])) if self.questions() else own
+        return list(dict.fromkeys([*own, QUESTION, RESPONDENT])) if self.questions() else own
 
     def add_columns(self, columns: Iterable[Column]) -> None:
         """Remember further columns. Each keeps its first place and heading.
