@@ -108,7 +108,10 @@ def model_answers(name: str) -> dict[int, str]:
     """A language model's recorded answers for a pile, by row. Its prompt's examples have none."""
     if name == "concerns":
         return dict(enumerate(survey(name).gpt_4_1))
-    table = pd.read_csv(_folder("nlupp-banking") / "model-answers.csv", keep_default_na=False)
+    path = _folder("nlupp-banking") / "model-answers.csv"
+    if name == "ANES attacks":
+        path = _folder("anes") / "attacks-model-answers.csv"
+    table = pd.read_csv(path, keep_default_na=False)
     return dict(zip(table.row, table.answer, strict=True))
 
 

@@ -11,6 +11,12 @@ def completion(content, finish_reason="stop", **more):
     return 200, {"choices": [choice], "usage": {"total_tokens": 100}}
 
 
+def counting(reply, prompt, completion=10):
+    """A reply with the server's counts of tokens."""
+    usage = {"prompt_tokens": prompt, "completion_tokens": completion}
+    return reply[0], reply[1] | {"usage": usage | {"total_tokens": prompt + completion}}
+
+
 def labelled(names):
     return completion(json.dumps({"labels": list(names)}))
 

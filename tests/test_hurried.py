@@ -89,7 +89,7 @@ def test_ticks_and_notes_made_during_a_save_are_kept(page, verdict):
 
 def test_confirm_takes_a_typed_label_and_refuses_one_that_matches_nothing(page, verdict):
     id = shown_id(page)
-    tick_only(page, "login"), page.keyboard.type("qqqq"), page.click("#confirm")
+    tick_only(page, "login"), page.keyboard.type(" qqqq"), page.click("#confirm")
     expect(page.locator("#news")).to_contain_text("No label matches")
     assert verdict(id) is None
     page.fill("#search", "refund"), expect(page.locator("#matches")).to_contain_text("refund")
@@ -237,7 +237,7 @@ def test_a_random_walk_stores_only_what_was_on_the_screen(browser, served, verdi
         elif luck < 0.8:
             tab.dispatch_event(rng.choice(["#confirm", "#none", "#undo"]), "click")
         elif luck < 0.84:
-            tab.keyboard.type(rng.choice(["refund", "log", "qq"]))
+            tab.keyboard.type(rng.choice([" refund", " log", "qq", " qq"]))
         elif luck < 0.87:
             tab.keyboard.press("Alt+n"), tab.keyboard.type("x"), tab.keyboard.press("Enter")
         elif luck < 0.89:

@@ -60,13 +60,17 @@ def ticks(page):
     return dict(page.eval_on_selector_all("#choices li", f"all => all.map({row})"))
 
 
+def keys(page):
+    return page.locator("#choices li kbd:first-of-type").all_text_contents()
+
+
 def settle(page, labels):
     """By keyboard alone. The first label is ticked and unticked, which shows that it was read."""
     id = shown_id(page)
     page.keyboard.type("11")
-    for digit, (name, ticked) in enumerate(ticks(page).items(), 1):
+    for key, (name, ticked) in zip(keys(page), ticks(page).items(), strict=True):
         if ticked != (name in labels):
-            page.keyboard.press(str(digit))
+            page.keyboard.press(key.replace("⇧", "Shift+"))
     page.keyboard.press("Enter" if labels else "0")
     return id
 
@@ -202,7 +206,7 @@ def test_two_reviewers_with_undo_skip_a_note_and_a_correction(browser, pile):
             second.keyboard.type("1 more"),
             second.keyboard.press("Enter"),
         )
-        second.keyboard.type("rfeund"), expect(second.locator("#matches li")).to_have_count(1)
+        second.keyboard.type(" rfeund"), expect(second.locator("#matches li")).to_have_count(1)
         is_accessible(second)
         second.keyboard.press("Enter"), second.keyboard.press("Enter"), saved(second, seen[0])
         second.click("nav >> text=Coders")
@@ -319,7 +323,8 @@ def test_no_route_gives_away_the_answer_of_an_audit(tmp_path):
             line = json.loads(client.ask(finding, "/api/find")[1])["documents"][0]
             words = json.loads(client.ask(path=f"/api/words?id={id}")[1])
             is_in_order = [choice["name"] for choice in card["choices"]] == LABELS
-            return bool(card["shown"]) or not is_in_order, bool(line["labels"]), bool(words)
+            is_hinted = any(choice["stressed"] for choice in card["choices"]) or not is_in_order
+            return bool(card["shown"]) or is_hinted, bool(line["labels"]), bool(words)
 
         assert shown(audit) == (False, False, False) and shown(doubtful) == (True, False, True)
 

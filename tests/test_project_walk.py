@@ -169,6 +169,23 @@ class Walk:
         queue = ReviewQueue(self.project.folder)
         self.confirm(queue, queue.opened(id, TAB), self.answer(id, ()))
 
+    def seek_a_label(self):
+        before = self.project.shares().share
+        batch = self.project.next(4, label=self.rng.choice(list(self.meaning)))
+        assert not any(batch.audits) and not self.read & set(batch.ids)
+        assert self.project.shares().share.equals(before), "a search alone has moved a share"
+        self.project.record(batch.ids, [self.answer(id, ()) for id in batch.ids], who="first")
+
+    def check_new_labels(self):
+        """On the page's list, where a row may also lose labels that it had."""
+        n, queue = self.project.check_new_labels(), ReviewQueue(self.project.folder)
+        queue.next(TAB)
+        cards = queue.questions(TAB)
+        assert len(cards) <= min(n, 20)
+        for card in cards:
+            self.guessed |= set() if self.is_pile else {card["id"]}
+            self.confirm(queue, card, self.answer(card["id"], ()))
+
     def try_other_limits(self):
         if self.margin:
             return
@@ -359,6 +376,8 @@ STEPS = {
     Walk.set_a_weight: 1,
     Walk.skip_a_card: 1,
     Walk.look_one_up: 1,
+    Walk.seek_a_label: 2,
+    Walk.check_new_labels: 2,
     Walk.try_other_limits: 2,
     Walk.finish: 2,
     Walk.audit_more: 1,

@@ -12,10 +12,12 @@ from contextvars import ContextVar
 from tqdm import tqdm
 
 # %% auto #0
-__all__ = ['LISTENER', 'progress_bar']
+__all__ = ['LISTENER', 'IS_STOPPED', 'progress_bar']
 
 # %% ../../nbs/base/10_progress.ipynb #1e033037
 LISTENER: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
+# Says whether the user has asked, in some other way than Ctrl+C, for a long step to end.
+IS_STOPPED: ContextVar[Callable[[], bool]] = ContextVar("is stopped", default=lambda: False)
 
 
 class _InWords(tqdm):
@@ -33,7 +35,8 @@ class _InWords(tqdm):
         if msg == "":  # which is how tqdm wipes a finished bar
             self._tell("")
         else:
-            self._tell(f"{self.desc}: {self.n / self.total:.0%}" if self.total else self.desc)
+            share = f": {self.n / self.total:.0%}" if self.total else ""
+            self._tell(f"{self.desc}{share}, {self.postfix}" if self.postfix else self.desc + share)
 
 
 def progress_bar(

@@ -10,12 +10,14 @@ from collections.abc import Sequence
 
 import click
 
+from .._base.checks import counted
 from .options import COUNT, examples, json_flag, option, trust_option
 from .project_cli import folder_argument, opened, say, yes_flag
 from .._store.codebook import each_named_once
 
 # %% auto #0
-__all__ = ['COMMANDS', 'relabel', 'describe', 'split', 'always_review', 'suggest_labels', 'agreement_sample', 'agreement']
+__all__ = ['COMMANDS', 'relabel', 'describe', 'split', 'check_new_labels', 'always_review', 'suggest_labels', 'agreement_sample',
+           'agreement']
 
 # %% ../../nbs/17_cli/08_codebook_cli.ipynb #d695ab51
 def _pairs(typed: Sequence[str]) -> dict[str, str]:
@@ -64,6 +66,15 @@ def split(folder: str, old: str, new: Sequence[str], trust: Sequence[str], yes: 
     work = opened(folder, trust, yes)
     work.split(old, _pairs(new))
     click.echo(work.status())
+
+
+@click.command("check-new-labels")
+@folder_argument
+@trust_option
+def check_new_labels(folder: str, trust: Sequence[str]) -> None:
+    """Ask about new labels in the next sheet, and not once the codebook has settled."""
+    n = opened(folder, trust).check_new_labels()
+    say(f"The next sheet asks about {counted(n, 'earlier row')}.")
 
 
 @click.command("always-review")
@@ -134,4 +145,13 @@ def agreement(folder: str, as_json: bool) -> None:
     click.echo(f"\nFor a table as good as a second coder's, use project set-limits with {flags}.")
 
 
-COMMANDS = relabel, describe, split, always_review, suggest_labels, agreement_sample, agreement
+COMMANDS = (
+    relabel,
+    describe,
+    split,
+    check_new_labels,
+    always_review,
+    suggest_labels,
+    agreement_sample,
+    agreement,
+)

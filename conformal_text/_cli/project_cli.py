@@ -314,15 +314,21 @@ def add(
     help="The most rows; by default, all that are of use now. Smaller sheets let the model "
     "learn in between, and an audit stop sooner.",
 )
+@click.option("--label", metavar="NAME", help="The unread documents likeliest to have this label.")
 @format_option
 @trust_option
 def sheet(
-    folder: str, output: str, size: int | None, form: str | None, trust: Sequence[str]
+    folder: str,
+    output: str,
+    size: int | None,
+    label: str | None,
+    form: str | None,
+    trust: Sequence[str],
 ) -> None:
     """Hand out the next documents as a review sheet. Trains and files first, where it can."""
-    rows = opened(folder, trust).sheet(output, size, format=form)
+    rows = opened(folder, trust).sheet(output, size, format=form, label=label)
     say(
-        f"Wrote {rows:,} documents to {output}."
+        f"Wrote {counted(rows, 'document')} to {output}."
         if rows
         else "Nothing waits, so no sheet was written."
     )

@@ -7,28 +7,36 @@ from __future__ import annotations
 
 import ipaddress
 import itertools
+import json
 import os
+import re
 import threading
-from typing import TYPE_CHECKING, cast
+from collections.abc import MutableMapping
+from contextlib import suppress
+from statistics import fmean
+from typing import TYPE_CHECKING, Protocol, cast
 from urllib.parse import urlsplit
 
 from .prompting import json_in
 
 if TYPE_CHECKING:
+    from openai import APIStatusError
     from openai.types.chat import ChatCompletion
     from openai.types.chat.completion_create_params import CompletionCreateParamsNonStreaming
 
     from conformal_text._base.types import Json
 
 # %% auto #0
-__all__ = ['MAX_TOKENS', 'OWN_KEY', 'CallFailed', 'TokensSpent', 'host_of', 'is_local', 'is_openai', 'key_name', 'key_for',
-           'tokens_in', 'Chat']
+__all__ = ['MAX_TOKENS', 'USUAL_REPLY', 'OWN_KEY', 'CallFailed', 'Refused', 'TokensSpent', 'host_of', 'is_local', 'is_openai',
+           'key_name', 'key_for', 'PromptCheck', 'tokens_in', 'Chat']
 
-# %% ../../nbs/11_coding/21_chat.ipynb #7199fe3c
+# %% ../../nbs/11_coding/21_chat.ipynb #f6d35c75
 MAX_TOKENS = 5_000_000
-_LONGEST_REPLY = 2000  # tokens, which leaves a model room to reason
+_SHORT_CAP = 2000  # tokens of a reply; a model that repeats itself is cut off there
+_LONG_CAP = 25_000  # for a model that reasons at length
+_TRIES_OF_THE_LONG_CAP = 2
 _CHARACTERS_PER_TOKEN = 3.5
-_USUAL_REPLY = 30
+USUAL_REPLY = 30  # tokens
 _RETRIES = 5
 _TIMEOUT = 300.0  # seconds, since a laptop's own model can be slow
 _FORMS = list(itertools.product((True, False), ("max_tokens", "max_completion_tokens")))
@@ -36,6 +44,10 @@ _FORMS = list(itertools.product((True, False), ("max_tokens", "max_completion_to
 
 class CallFailed(OSError):
     """This call failed, and another may not."""
+
+
+class Refused(CallFailed):
+    """The server works, and would not take this request."""
 
 
 class TokensSpent(Exception):
@@ -82,11 +94,57 @@ def key_for(url: str) -> str:
         )
     return key
 
-# %% ../../nbs/11_coding/21_chat.ipynb #5cbe87d3
+# %% ../../nbs/11_coding/21_chat.ipynb #686c95ac
+_SMALLEST_CONTEXT = 1000  # tokens
+_FAR_LONGER = 100  # words
+
+
+class PromptCheck:
+    def __init__(self) -> None:
+        self._words_by_tokens: dict[int, int] = {}
+
+    def check(self, messages: list[dict[str, str]], n_read: int) -> None:
+        n_words = sum(len(message["content"].split()) for message in messages)
+        difference = abs(self._words_by_tokens.setdefault(n_read, n_words) - n_words)
+        is_full = difference > max(_FAR_LONGER, n_words // 2)
+        if n_read >= _SMALLEST_CONTEXT and (n_read < n_words or is_full):
+            raise ValueError(
+                f"The server read only {n_read:,} tokens of a prompt of about "
+                f"{tokens_in(messages):,}, so its model did not see the whole codebook or text. "
+                "Give the model a larger context, or shorten the labels' descriptions. For "
+                f"Ollama, start it with OLLAMA_CONTEXT_LENGTH={2 * tokens_in(messages) + 4096}."
+            )
+
+
 def tokens_in(messages: list[dict[str, str]]) -> int:
-    """About how many tokens these messages and their reply take."""
+    """About how many tokens these messages take."""
     size = sum(len(message["content"].encode(errors="replace")) for message in messages)
-    return round(size / _CHARACTERS_PER_TOKEN) + _USUAL_REPLY
+    return round(size / _CHARACTERS_PER_TOKEN)
+
+# %% ../../nbs/11_coding/21_chat.ipynb #01a3f069
+_NO_CREDIT = re.compile("insufficient[_ ](quota|balance|credits)|credit balance", re.IGNORECASE)
+_WRONG_KEY = re.compile("api[_ -]?key", re.IGNORECASE)
+
+
+class _Response(Protocol):
+    """What we use of a response, whichever HTTP library the client has."""
+
+    status_code: int
+    headers: MutableMapping[str, str]
+
+    def read(self) -> bytes: ...
+
+
+def _forbid_hopeless_retries(response: _Response) -> None:
+    if response.status_code == 429 and _NO_CREDIT.search(response.read().decode(errors="replace")):
+        response.headers["x-should-retry"] = "false"
+
+
+def _answer_in(found: ChatCompletion | None) -> dict[str, Json] | None:
+    choice = found.choices[0] if found else None
+    if not choice or not choice.message or choice.finish_reason in ("length", "content_filter"):
+        return None
+    return None if choice.message.refusal else json_in(str(choice.message.content or ""))
 
 
 class Chat:
@@ -104,43 +162,71 @@ class Chat:
             max_retries=_RETRIES,
             timeout=_TIMEOUT,
             http_client=openai.DefaultHttpxClient(
-                follow_redirects=False, trust_env=not is_local(url)
+                follow_redirects=False,
+                trust_env=not is_local(url),
+                event_hooks={"response": [_forbid_hopeless_retries]},
             ),
         )
         if not is_openai(url):  # the client has taken OpenAI's account from the environment
             self._client.organization = self._client.project = None
-        self._forms, self._counting = _FORMS, threading.Lock()
+        self._forms, self._counting, self._prompts = _FORMS, threading.Lock(), PromptCheck()
+        self._cap, self._long_tries = _SHORT_CAP, _TRIES_OF_THE_LONG_CAP
+        self._replies: list[int] = []  # the tokens of each
+        self.n_cut_off = 0
 
     def close(self) -> None:
         self._client.close()
 
+    @property
+    def reply_tokens(self) -> int:
+        """The tokens that a reply has taken on average, with any reasoning."""
+        return round(fmean(self._replies[-100:])) if self._replies else USUAL_REPLY
+
     def reply(self, messages: list[dict[str, str]], schema: Json) -> dict[str, Json] | None:
         """The model's JSON object; None if it refused, was cut off, or gave none."""
-        estimate, used = tokens_in(messages), 0
+        found = self._counted(messages, schema, self._cap)
+        is_cut_off = found is not None and found.choices[0].finish_reason == "length"
+        if is_cut_off and self._cap < _LONG_CAP and self._long_tries > 0:
+            self._long_tries -= 1
+            with suppress(Refused):
+                if answer := _answer_in(self._counted(messages, schema, _LONG_CAP)):
+                    self._cap = _LONG_CAP
+                    return answer
+        self.n_cut_off += is_cut_off
+        return _answer_in(found)
+
+    def _counted(
+        self, messages: list[dict[str, str]], schema: Json, cap: int
+    ) -> ChatCompletion | None:
+        estimate, used = tokens_in(messages) + self.reply_tokens, 0
         with self._counting:
             if self.n_tokens + estimate > self.max_tokens:
                 raise TokensSpent
             self.n_tokens += estimate
         try:
-            found = self._completed(messages, schema)
-            used = (found.usage and found.usage.total_tokens) or estimate
+            if found := self._completed(messages, schema, cap):
+                used = (found.usage and found.usage.total_tokens) or estimate
         finally:
             with self._counting:
                 self.n_tokens += used - estimate
-        choice = found.choices[0]
-        if not choice.message or choice.finish_reason in ("length", "content_filter"):
-            return None
-        return None if choice.message.refusal else json_in(str(choice.message.content or ""))
+        if found and found.usage and found.usage.prompt_tokens:
+            self._prompts.check(messages, found.usage.prompt_tokens)
+            self._replies.append(max(used - found.usage.prompt_tokens, 0))
+        return found
 
-    def _completed(self, messages: list[dict[str, str]], schema: Json) -> ChatCompletion:
+    def _completed(
+        self, messages: list[dict[str, str]], schema: Json, cap: int
+    ) -> ChatCompletion | None:
+        """None if the server's filter refuses the text."""
         import openai
 
+        refusals: dict[str, None] = {}
         for form in self._forms:
             has_schema, length = form
             request: dict[str, object] = {
                 "model": self.model,
                 "messages": messages,
-                length: _LONGEST_REPLY,
+                length: cap,
             }
             if has_schema:
                 strict = {"name": "answer", "strict": True, "schema": schema}
@@ -149,24 +235,38 @@ class Chat:
                 found = self._client.chat.completions.create(
                     **cast("CompletionCreateParamsNonStreaming", request)
                 )
-            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-                said = self._in_words(error)
+            except openai.APIStatusError as error:
+                self._stop_if_hopeless(error)
+                if error.code == "content_filter":
+                    return None
+                if error.status_code not in (400, 422):
+                    raise CallFailed(self._in_words(error)) from None
+                refusals[self._in_words(error)] = None
                 continue
-            except (openai.AuthenticationError, openai.PermissionDeniedError) as error:
-                raise ValueError(
-                    f"{self._in_words(error)} Check the key in {self._key_name}."
-                ) from None
-            except openai.NotFoundError as error:
-                advice = "Check the model's name, and the address, which usually ends in /v1."
-                raise ValueError(f"{self._in_words(error)} {advice}") from None
             except (openai.APIError, ValueError) as error:
                 raise CallFailed(self._in_words(error)) from None
             if not getattr(found, "choices", None):
                 raise CallFailed(f"{self.host} sent something that is not a chat completion.")
             self._forms = [form]
             return found
-        raise CallFailed(said)
+        raise Refused(" ".join(refusals))
+
+    def _stop_if_hopeless(self, error: APIStatusError) -> None:
+        """Raise `ValueError` if no other call can succeed either."""
+        status = error.status_code
+        if status == 402 or _NO_CREDIT.search(str(error.body)):
+            advice = "The account has no credit left."
+        elif status in (401, 403) or (status == 400 and _WRONG_KEY.search(str(error.body))):
+            advice = f"Check the key in {self._key_name}."
+        elif status == 404:
+            advice = "Check the model's name, and the address, which usually ends in /v1."
+        else:
+            return
+        raise ValueError(f"{self._in_words(error)} {advice}") from None
 
     def _in_words(self, error: Exception) -> str:
-        said = str(error).replace(self._key, "[the key]") if self._key else str(error)
+        said, body = str(error), getattr(error, "body", None)
+        if isinstance(body, list):  # as Gemini sends it; the client finds no message in that
+            said += f", {json.dumps(body, ensure_ascii=False)}"
+        said = said.replace(self._key, "[the key]") if self._key else said
         return f"The call to {self.host} failed: {said[:300].rstrip('.')}."

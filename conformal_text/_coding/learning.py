@@ -9,18 +9,19 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from .._base.types import Label
+from .._base.types import Ints, Label
 from .model_choice import choose_model, stored_model
 from .._engine import deciding
 from .._engine.answers import Answers
 from .._engine.corpus import Corpus, checked_corpus
 from .._engine.engine import EngineSettings
-from .._engine.training import Recipe, Trained
+from .._engine.training import Recipe, Trained, with_guesses
 from .._estimators.classifier import ConformalTextClassifier
 from .._guarantees.promises import Shortfall
 from .._guarantees.triage import TriagePromise
-from .._models.adapters import AnyModel, needs_no_examples
+from .._models.adapters import AnyModel, as_model, needs_no_examples
 from .._models.advised import Advised
+from .._models.base import Model, TrainingSet, held_out_slice
 from .._models.linear import LinearText
 from .._store.codebook import Codebook
 from .._store.records import Action, Chances, Decision, Document, Numbers, Reason
@@ -29,10 +30,12 @@ from .._store.store import Store
 from .._store.terms import Terms
 from .._tables.taxonomies import read_taxonomy
 from .._text.label_cells import answered
+from .._text.outputs import Outputs
 
 # %% auto #0
 __all__ = ['FIRST', 'unfitted_model', 'texts_of', 'training_rows', 'chances_in', 'threads_of', 'unchecked_in', 'promise_of',
-           'model_and_corpus', 'trained_on', 'calibrated_model', 'describe_model', 'late_chances', 'decisions_by']
+           'model_and_corpus', 'fitted_to', 'trained_on', 'calibrated_model', 'describe_model', 'late_chances',
+           'decisions_by']
 
 # %% ../../nbs/11_coding/08_learning.ipynb #e7494b84
 def unfitted_model(store: Store, trusted: Sequence[str]) -> AnyModel | None:
@@ -133,6 +136,19 @@ def model_and_corpus(
         taxonomy=read_taxonomy(book.taxonomy()),
         unseen=list(book.numbers) if needs_no_examples(model) else (),
     )
+
+
+def fitted_to(
+    unfitted: AnyModel, corpus: Corpus, rows: Ints, rng: np.random.Generator
+) -> tuple[Model, Outputs]:
+    """A model of some rows of a corpus, and such out-of-sample outputs for them as it gives."""
+    model, units = as_model(unfitted, rng), np.arange(len(rows))
+    labels, held_out = (
+        with_guesses(corpus, np.arange(len(corpus.texts)))[0],
+        held_out_slice(units, rng),
+    )
+    data = TrainingSet(corpus.texts_at(rows), labels[rows], corpus.coding, held_out, units)
+    return model, model.learn(data)
 
 
 def trained_on(

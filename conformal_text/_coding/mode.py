@@ -41,6 +41,7 @@ class Cost:
     - `stops_filing`: a stream labels nothing by itself until new audits are in.
     - `n_doubtful`: rows that a stream has filed, and that its promise no longer covers.
     - `n_queued`: the documents that it puts before a person at once.
+    - `merges`: the labels that become one, in words, or "".
     - `sends`: what goes to a language model's server, in words, or "".
 
     Not promised: the reading that a new audit will take. `Project.forecast` estimates that.
@@ -54,6 +55,7 @@ class Cost:
     stops_filing: bool = False
     n_doubtful: int = 0
     n_queued: int = 0
+    merges: str = ""
     sends: str = ""
 
     def __repr__(self) -> str:
@@ -68,6 +70,8 @@ def _losses(cost: Cost) -> Iterator[str]:
             f"{counted(cost.n_erased, 'document')} and "
             f"{counted(cost.n_verdicts_erased, 'verdict')}, for good."
         )
+    if cost.merges:
+        yield cost.merges
     if cost.ends_certificate:
         yield "That ends the certificate, and a new audit is needed."
     elif cost.n_audited:
@@ -148,6 +152,10 @@ class Mode(ABC):
 
     def open_one(self) -> None:  # noqa: B027
         """Put another document into the queue, if that needs no model."""
+
+    def can_learn(self) -> bool:
+        """Whether new evidence for the model could still change the result."""
+        return True
 
     def catch_up(self) -> None:  # noqa: B027
         """Bring a model in line with a changed codebook, goal or weight, if that cannot wait."""

@@ -32,13 +32,13 @@ def has_encoders() -> bool:
 
 
 def encoder_for(texts: list[str]) -> str:
-    from conformal_text._models.conventions import MULTILINGUAL, foreign_share
+    """The name of a small encoder for the texts, with its commit if it was downloaded before."""
+    from conformal_text._models.conventions import MULTILINGUAL, as_downloaded, foreign_share
     from conformal_text._models.matching import opened
 
-    tokenizer = opened(SMALL_ENGLISH, "auto").encoder.tokenizer
-    return (
-        MULTILINGUAL if foreign_share(tokenizer, texts[:_GLANCE]) > _MOST_FOREIGN else SMALL_ENGLISH
-    )
+    tokenizer = opened(as_downloaded(SMALL_ENGLISH), "auto").encoder.tokenizer
+    is_foreign = foreign_share(tokenizer, texts[:_GLANCE]) > _MOST_FOREIGN
+    return as_downloaded(MULTILINGUAL if is_foreign else SMALL_ENGLISH)
 
 
 def _default_model(store: Store) -> tuple[AnyModel | None, str]:
@@ -61,8 +61,9 @@ def _default_model(store: Store) -> tuple[AnyModel | None, str]:
             f"The model has no encoder, and so needs more examples. {error} To try again, set the "
             "model to the default."
         )
-    found = "The texts are English" if encoder == SMALL_ENGLISH else "Many texts are not English"
-    return DescribedText(encoder), f"{found}, so the model's encoder is {encoder}."
+    name = encoder.partition("@")[0]
+    found = "The texts are English" if name == SMALL_ENGLISH else "Many texts are not English"
+    return DescribedText(encoder), f"{found}, so the model's encoder is {name}."
 
 # %% ../../nbs/11_coding/07_model_choice.ipynb #d115d744
 def _pin(model: AnyModel) -> None:

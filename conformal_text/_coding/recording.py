@@ -48,7 +48,7 @@ def record(store: Store, document: Document, verdict: Verdict, shown: Numbers | 
 
 # %% ../../nbs/11_coding/01_recording.ipynb #b9d4e212
 def shown_by_a_program(store: Store, document: Document) -> Numbers | None:
-    if document.state is State.NEW:
+    if document.state is State.NEW and not document.is_sought:
         return store.decisions.last_guess(document.number)
     return document.shown
 
@@ -61,6 +61,8 @@ def _sight(
     earlier: list[Verdict],
 ) -> Sight:
     sight = sight_of(verdict.labels or (), shown)
+    if sight is Sight.BLIND and document.is_sought:
+        return Sight.EDITED
     if sight is Sight.CONFIRMED and document.verdict:
         own = (one for one in [*earlier, document.verdict] if one.sight is not Sight.CONFIRMED)
         return Sight.EDITED if any(_same_labels(one, verdict) for one in own) else sight
@@ -137,7 +139,7 @@ def _says_the_same(book: Codebook, earlier: Verdict, verdict: Verdict) -> bool:
 # %% ../../nbs/11_coding/01_recording.ipynb #ccb637f7
 def known_labels(book: Codebook, id: str, labels: Sequence[str]) -> Numbers:
     """The numbers of the labels that someone gave the document `id` by name."""
-    names = [tidy_label(name) for name in labels]
+    names = [book.spelt(tidy_label(name)) for name in labels]
     if unknown := [name for name in names if name not in book.numbers]:
         raise ValueError(
             f"Document {id!r:.80} has the label {listed(unknown)}, which the project does not. "

@@ -54,6 +54,7 @@ from conformal_text._store.records import (
     Reason,
     Verdict,
     now,
+    storable,
 )
 from .._store.store import Store
 from .._tables.reading import Reader, shown_name
@@ -70,7 +71,7 @@ _CHECK = "the model's labels are to be checked"
 
 
 def holder_of(path: str) -> str:
-    return f"sheet {digest(Path(path).resolve())}"
+    return f"the sheet {storable(Path(path).name)}\n{digest(Path(path).resolve())}"
 
 
 def hand_out_sheet(

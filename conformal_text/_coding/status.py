@@ -11,13 +11,14 @@ from dataclasses import KW_ONLY, dataclass, field
 
 from .._base.checks import LABEL_ERROR, MIN_RECALL, counted, listed
 from .disagreements import disagreements
+from .late_labels import READINGS_TO_SETTLE, has_settled
 from .._store.states import Request, State
 from .._store.store import Store
 from .._store.terms import Terms
 
 # %% auto #0
 __all__ = ['MEASURED', 'ProjectStatus', 'points', 'work_in_words', 'promise_in_words', 'bounds_in_words', 'corrections_in_words',
-           'unchecked_in_words', 'plain_status', 'note_loose_ends']
+           'unchecked_in_words', 'plain_status', 'holders_in_words', 'note_loose_ends']
 
 # %% ../../nbs/11_coding/09_status.ipynb #7645a61d
 #| label: source-projectstatus
@@ -144,7 +145,10 @@ def unchecked_in_words(store: Store) -> str:
         "labels of those rows; the table's column unchecked_labels shows which."
     )
 
-# %% ../../nbs/11_coding/09_status.ipynb #58635254
+# %% ../../nbs/11_coding/09_status.ipynb #0fa4da4b
+_MOST_HOLDERS = 10
+
+
 def plain_status(store: Store, is_finished: bool, when: str) -> ProjectStatus:
     """The status without notes. `when` says for how long the limits are to hold."""
     tally, terms = store.documents.tally(), store.terms
@@ -175,6 +179,12 @@ def plain_status(store: Store, is_finished: bool, when: str) -> ProjectStatus:
     return status
 
 
+def holders_in_words(store: Store) -> str:
+    """Who holds how many of the queue's documents; "" if nobody holds any."""
+    held = [f"{name} ({n:,})" for name, n in store.queue.holders().most_common(_MOST_HOLDERS)]
+    return f"Documents are out with {', '.join(held)}." if held else ""
+
+
 def note_loose_ends(status: ProjectStatus, store: Store, covers_all_labels: bool) -> None:
     if disputed := disagreements(store):
         status.n_disagreements = len(disputed)
@@ -197,6 +207,14 @@ def note_loose_ends(status: ProjectStatus, store: Store, covers_all_labels: bool
         )
     if not covers_all_labels and (unchecked := unchecked_in_words(store)):
         status.notes.append(unchecked)
+    if not has_settled(store):
+        status.notes.append(
+            "The questions about new labels wait until there have been "
+            f"{READINGS_TO_SETTLE} readings with no further new label. To have them now, check "
+            "the new labels."
+        )
+    if held := holders_in_words(store):
+        status.notes.append(held)
     if skipped := store.queue.n_skipped():
         status.notes.append(
             f"{skipped:,} documents were skipped. They will come up again, and a skipped audit "

@@ -66,12 +66,14 @@ class Topic:
 def _vectors(texts: list[str]) -> Floats:
     if has_encoders():
         from conformal_text._models.matching import opened
+        from conformal_text._models.vector_store import embedded_once
+
+        def meanings(new: list[str]) -> Floats:
+            return np.array([states[1] for states in source.kept_states(new)])
 
         try:
-            states = opened(encoder_for(texts), "auto").states(texts)
-            return np.array(
-                [layers[1] for _, layers, _ in sorted(states, key=lambda state: state[0])]
-            )
+            source = opened(encoder_for(texts), "auto")
+            return embedded_once(source.identity + b"meanings", texts, meanings, None)
         except OSError as error:
             warn(f"The topics rest on words alone. {error}")
     words = TfidfVectorizer(analyzer="char_wb", ngram_range=(4, 5), binary=True).fit_transform(

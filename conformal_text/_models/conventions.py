@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
 # %% auto #0
-__all__ = ['POOLINGS', 'MULTILINGUAL', 'Reading', 'hub_commit', 'makers_pooling', 'makers_prompt', 'makers_window',
-           'position_limit', 'name_and_commit', 'foreign_share']
+__all__ = ['POOLINGS', 'MULTILINGUAL', 'Reading', 'is_commit', 'downloaded_to', 'as_downloaded', 'hub_commit', 'makers_pooling',
+           'makers_prompt', 'makers_window', 'position_limit', 'name_and_commit', 'foreign_share']
 
 # %% ../../nbs/03_models/11_conventions.ipynb #9204176e
 POOLINGS = ("mean", "cls", "max", "lasttoken")
@@ -40,16 +40,39 @@ class Reading:
     eight_bit: bool = False
     revision: str | None = None  # the encoder's commit on the hub
 
-# %% ../../nbs/03_models/11_conventions.ipynb #7a22e8d1
+# %% ../../nbs/03_models/11_conventions.ipynb #33a081e2
+def is_commit(revision: str | None) -> bool:
+    """Whether a revision names files that never change, so that the hub need not be asked again."""
+    return bool(re.fullmatch("[0-9a-f]{40}", revision or ""))
+
+
+def downloaded_to(source: str, revision: str | None) -> Path | None:
+    """The folder on this computer for one commit of an encoder; None for any other revision."""
+    path = _fetched(source, "config.json", revision) if is_commit(revision) else None
+    return path.parent if path else None
+
+
+def as_downloaded(source: str) -> str:
+    """An encoder's name, with the commit that is on this computer already, if one is."""
+    import huggingface_hub as hub
+
+    known = hub.try_to_load_from_cache(source, "config.json")
+    return f"{source}@{Path(known).parent.name}" if isinstance(known, str) else source
+
+
 def _fetched(source: str, name: str, revision: str | None) -> Path | None:
     """None only if the encoder is known to have no such file."""
     import huggingface_hub as hub
 
     if Path(source).is_dir():
         return path if (path := Path(source, name)).is_file() else None
+    if is_commit(revision) and (
+        known := hub.try_to_load_from_cache(source, name, revision=revision)
+    ):
+        return Path(known) if isinstance(known, str) else None  # the cache remembers absent files
     try:
         return Path(hub.hf_hub_download(source, name, revision=revision))
-    except (OSError, hub.errors.EntryNotFoundError) as error:
+    except Exception as error:  # the hub's client passes on whatever its HTTP library raises
         replies = (getattr(one, "response", None) for one in (error, error.__cause__))
         is_absent = any(getattr(reply, "status_code", None) == 404 for reply in replies)
         if is_absent or hub.try_to_load_from_cache(source, name, revision=revision) is not None:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 import tempfile
 from collections.abc import Sequence, Sized
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
@@ -16,7 +17,7 @@ import torch
 from torch import nn
 
 from .._base.types import Floats, Ints
-from .conventions import Reading, position_limit
+from .conventions import Reading, downloaded_to, position_limit
 
 if TYPE_CHECKING:
     from transformers import PreTrainedModel, PreTrainedTokenizerBase
@@ -88,7 +89,7 @@ class Pretrained(NamedTuple):
             for tensor in (*network.parameters(), *network.buffers()):
                 tensor.data = tensor.data.clone()
             return cls(transformers.AutoTokenizer.from_pretrained(source, **safely), network)
-        except (OSError, ValueError) as error:
+        except Exception as error:  # the hub's client passes on whatever its HTTP library raises
             raise OSError(
                 f"Could not load the encoder {source!r}: check its name on huggingface.co and your "
                 "connection, or pass a folder written by save_pretrained."
@@ -96,6 +97,13 @@ class Pretrained(NamedTuple):
 
     @classmethod
     def to_train(cls, source: str, revision: str | None = None) -> Pretrained:
+        if folder := downloaded_to(source, revision):
+            with suppress(OSError):  # some of it is still to be downloaded
+                return cls._with_tokenizer(str(folder), None)
+        return cls._with_tokenizer(source, revision)
+
+    @classmethod
+    def _with_tokenizer(cls, source: str, revision: str | None) -> Pretrained:
         """Without its files, a tokenizer loads all the same, and knows only its special tokens."""
         found = cls.open(source, revision)
         if len(found.tokenizer.get_vocab().keys() - set(found.tokenizer.all_special_tokens)) < 5:

@@ -23,12 +23,14 @@ from conformal_text._models.conventions import (
 )
 from .devices import device_for
 from .encoder import Encoder, Pretrained, within_budget
+from .vector_store import states_once
 
 # %% auto #0
 __all__ = ['N_MATCHES', 'Source', 'opened', 'unit', 'Matcher', 'parts_of']
 
-# %% ../../nbs/03_models/16_matching.ipynb #0260c63c
+# %% ../../nbs/03_models/16_matching.ipynb #fccf1fe1
 N_MATCHES = 5
+_MATCHED_AT_ONCE = 32  # texts
 _WINDOW, _WINDOWS, _BATCH_TOKENS = 192, 2, 1024
 _ALIKE, _MOST_TOKENS, _DIRECTIONS = 0.75, 512, 1024
 _FAINT_MATCH, _FAINT_DIRECTION = 0.2, 1.5  # below these, a match is noise
@@ -56,6 +58,15 @@ class Source:
             digest.update(content)
         return digest.digest()
 
+    def kept_states(self, texts: list[str]) -> list[Floats]:
+        """For each text, its two pooled layers and then its tokens, as the rows of one matrix."""
+
+        def encode(new: list[str]) -> list[Floats]:
+            found = {i: np.vstack([pooled, tokens]) for i, pooled, tokens in self.states(new)}
+            return [found[i] for i in range(len(new))]
+
+        return states_once(self.identity, texts, encode)
+
     def states(self, texts: list[str]) -> Iterator[tuple[int, Floats, Floats]]:
         """For each text, in any order: its place, its two pooled layers, and its tokens."""
         encoder, documents = self.encoder, self.encoder.tokenise(texts)
@@ -81,14 +92,19 @@ class Source:
                 yield int(i), unit(np.array(pooled)), tokens if len(tokens) else pooled[0][None]
 
 
-@lru_cache(1)  # a project trains again and again
 def opened(name: str, device: str) -> Source:
     name, commit = name_and_commit(name)
+    return _opened(name, _commit_of(name, commit), device)
+
+
+_commit_of = lru_cache(8)(hub_commit)
+
+
+@lru_cache(1)  # a project trains again and again
+def _opened(name: str, commit: str | None, device: str) -> Source:
     with progress_bar(None, "Fetching the encoder", None):
         parts, window = Pretrained.to_train(name, commit), makers_window(name, _WINDOW, commit)
-    reading = Reading(
-        window, _WINDOWS, makers_prompt(name, commit), revision=hub_commit(name, commit)
-    )
+    reading = Reading(window, _WINDOWS, makers_prompt(name, commit), revision=commit)
     source = Source(parts.files(), reading, device)
     source.encoder = Encoder(parts, reading, device_for(device))
     return source
@@ -131,21 +147,27 @@ class Matcher:
 
     def rows(self, texts: list[str]) -> Floats:
         """For each text its matches, label by label, and then its three blocks."""
-        found = {i: self._row(pooled, tokens) for i, pooled, tokens in self.source.states(texts)}
-        return np.array([found[i] for i in range(len(texts))], np.float32)
+        states = self.source.kept_states(texts)
+        starts = range(0, len(texts), _MATCHED_AT_ONCE)
+        return np.vstack([self._rows(states[k : k + _MATCHED_AT_ONCE]) for k in starts])
 
-    def _row(self, pooled: Floats, tokens: Floats) -> Floats:
-        tokens = unit(tokens - self.centre)
-        best = (tokens @ self.tokens.T).max(axis=0)
-        means = np.add.reduceat(best * self.weights, self.starts) / np.add.reduceat(
-            self.weights, self.starts
+    def _rows(self, states: list[Floats]) -> Floats:
+        pooled = np.array([own[:2] for own in states])
+        tokens = unit(np.vstack([own[2:] for own in states]) - self.centre)
+        ends = np.cumsum([len(own) - 2 for own in states])[:-1]
+        best, directions = (
+            np.array([own.max(axis=0) for own in np.split(tokens @ others, ends)])
+            for others in (self.tokens.T, self.directions)
         )
-        single = np.maximum.reduceat(best * np.sqrt(self.weights), self.starts)[self.n_labels :]
-        matches = np.column_stack([*(self.meanings @ pooled[1]), *means.reshape(2, -1), single])
-        some = np.pad(best, (0, _MOST_TOKENS))[:_MOST_TOKENS]
-        directions = (tokens @ self.directions).max(axis=0)
+        means = np.add.reduceat(best * self.weights, self.starts, axis=1)
+        means /= np.add.reduceat(self.weights, self.starts)
+        single = np.maximum.reduceat(best * np.sqrt(self.weights), self.starts, axis=1)
+        cosines = (pooled[:, 1] @ meanings.T for meanings in self.meanings)
+        matches = np.dstack([*cosines, *np.split(means, 2, axis=1), single[:, self.n_labels :]])
+        some = np.pad(best, ((0, 0), (0, _MOST_TOKENS)))[:, :_MOST_TOKENS]
         soft = np.maximum(some - _FAINT_MATCH, 0), np.maximum(directions - _FAINT_DIRECTION, 0)
-        return np.concatenate([matches.ravel(), *pooled, *soft])
+        flat = (part.reshape(len(states), -1) for part in (matches, pooled))
+        return np.hstack([*flat, *soft], dtype=np.float32)
 
 
 def parts_of(rows: Floats, n_labels: int) -> tuple[Floats, list[Floats]]:

@@ -21,11 +21,12 @@ from .._base.progress import progress_bar
 from .._base.types import Floats
 
 # %% auto #0
-__all__ = ['MAX_VECTORS', 'embedded_once']
+__all__ = ['MAX_VECTORS', 'states_once', 'embedded_once']
 
-# %% ../../nbs/03_models/13_vector_store.ipynb #be4c18ad
+# %% ../../nbs/03_models/13_vector_store.ipynb #088e2e2e
 MAX_VECTORS = 100_000
 _MOST_IN_PROJECT = 250_000
+_MOST_BYTES_FOR_STATES = 4e9
 _STEP = 512  # texts between writes, so that an interrupted run keeps its work
 _TURN = threading.Lock()
 
@@ -34,6 +35,7 @@ def _connected(path: str) -> sqlite3.Connection:
     database = sqlite3.connect(path, timeout=60, check_same_thread=False)
     try:
         database.execute("create table if not exists vectors (key blob unique, vector blob)")
+        database.execute("create table if not exists states (key blob unique, width, cells blob)")
     except sqlite3.Error:
         database.close()
         raise
@@ -44,6 +46,35 @@ def _connected(path: str) -> sqlite3.Connection:
 def _in_memory(process: int) -> sqlite3.Connection:
     """One per process, since a connection must not cross a fork."""
     return _connected(":memory:")
+
+
+def _key_of(identity: bytes, text: str) -> bytes:
+    return hashlib.sha256(identity + text.encode(errors="replace")).digest()
+
+
+def states_once(
+    identity: bytes, texts: list[str], encode: Callable[[list[str]], list[Floats]]
+) -> list[Floats]:
+    """A matrix for each text, from the file or else from `encode`. An `embed` function calls it."""
+    if (path := vector_file()) == ":memory:":
+        return encode(texts)
+    keys, found = {text: _key_of(identity, text) for text in texts}, dict[str, Floats]()
+    with closing(_connected(path)) as database:
+        query = "select width, cells from states where key = ?"
+        for text, key in keys.items():
+            for width, cells in database.execute(query, [key]):
+                found[text] = np.frombuffer(cells, np.float16).astype(np.float32).reshape(-1, width)
+        if new := [text for text in keys if text not in found]:
+            found.update(zip(new, encode(new), strict=True))
+        if new and Path(path).stat().st_size < _MOST_BYTES_FOR_STATES:
+            rows = [
+                (keys[text], found[text].shape[1], found[text].astype(np.float16).tobytes())
+                for text in new
+                if np.abs(found[text]).max() < np.finfo(np.float16).max
+            ]
+            with database:
+                database.executemany("insert or ignore into states values (?, ?, ?)", rows)
+    return [found[text] for text in texts]
 
 
 def embedded_once(
@@ -83,7 +114,7 @@ def _kept_in(
     embed: Callable[[list[str]], Floats],
     progress: bool | None,
 ) -> Floats:
-    keys = {t: hashlib.sha256(identity + t.encode(errors="replace")).digest() for t in texts}
+    keys = {text: _key_of(identity, text) for text in texts}
     vectors: dict[str, Floats] = {}
     with _TURN:
         for text, key in keys.items():

@@ -6,7 +6,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 from .._coding.disagreements import guesses_are_unreliable, read_guesses_again
@@ -14,10 +13,10 @@ from .._coding.status import ProjectStatus
 from .phases import UNREAD, Phase, from_reserve, set_aside
 from .._store.rounds import Learning
 from .._store.states import Request, State
-from .._store.terms import Changed, Limits
+from .._store.terms import Changed
 
 if TYPE_CHECKING:
-    from conformal_text._pile.planning import Outlook, Plan
+    from conformal_text._pile.planning import Plan
 
 # %% auto #0
 __all__ = ['Kind', 'BetweenRounds', 'step_of', 'sheet_size', 'LearningPhase']
@@ -46,9 +45,6 @@ class BetweenRounds(Phase[Kind]):
 
     def describe(self, status: ProjectStatus) -> None:
         """With no round, there is no forecast."""
-
-    def readings_for(self, limits: Limits, outlook: Callable[[], Outlook]) -> int:
-        return outlook().readings_for(limits)
 
 # %% ../../nbs/12_pile/05_learning_phase.ipynb #dd2b148a
 _GROWTH = 0.08
@@ -80,7 +76,9 @@ class LearningPhase(BetweenRounds[Learning]):
 
     def take_in(self) -> None:
         super().take_in()
-        change = self.store.changes.latest(Changed.LIMITS, Changed.MODEL, Changed.EVIDENCE)
+        change = self.store.changes.latest(
+            Changed.LIMITS, Changed.MODEL, Changed.EVIDENCE, Changed.QUESTIONS_WANTED
+        )
         if change.last_round >= self.round.number:
             set_aside(self.store)
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from .._coding.status import ProjectStatus
 from .._store.records import Document
 from .._store.rounds import PileRound
-from .._store.states import Request, State
+from .._store.states import State
 from .._store.store import Store
 from .._store.terms import Limits, Terms
 
@@ -33,12 +33,12 @@ class Phase(ABC, Generic[Kind]):
 
     def begin(self, plan: Plan) -> None:
         """Store the plan that this phase's round comes from."""
-        if plan.decisions:
+        if plan.decisions or plan.scores is not None:
             set_aside(self.store)
             self.store.rounds.save(plan.round)
         for document, decision in plan.decisions:
             self.store.decisions.add(document.number, plan.round, decision)
-        self.store.queue.add(plan.questions, Request.LATE_LABEL)
+        self.store.queue.ask(plan.questions)
 
     def serves(self, terms: Terms) -> bool:
         """Whether the phase works towards the goal of these terms."""
@@ -68,9 +68,9 @@ class Phase(ABC, Generic[Kind]):
     def describe(self, status: ProjectStatus) -> None:
         """Add to an unfinished pile's status how much work is left."""
 
-    @abstractmethod
     def readings_for(self, limits: Limits, outlook: Callable[[], Outlook]) -> int:
         """About how many more readings some limits would take."""
+        return outlook().readings_for(limits)
 
 # %% ../../nbs/12_pile/04_phases.ipynb #0efa326f
 def set_aside(store: Store) -> None:

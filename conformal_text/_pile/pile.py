@@ -103,7 +103,8 @@ def _plan(mode: Mode, states: Sequence[State], make: Callable[[Outlook], Plan]) 
     """Plan the next round from the documents in some `states`, and begin it."""
     from conformal_text._pile.planning import Outlook
 
-    store, changes = mode.store, (*TABLE_CHANGES, Changed.LIMITS, Changed.QUOTA, Changed.WEIGHTS)
+    store, goals = mode.store, (Changed.LIMITS, Changed.QUOTA, Changed.WEIGHTS)
+    changes = *TABLE_CHANGES, *goals, Changed.QUESTIONS_WANTED
     before = store.changes.latest(*changes)
     with collected_warnings(), no_remarks():  # they speak of calibration
         plan = make(Outlook(store, mode.trusted, states))
@@ -115,7 +116,10 @@ def _plan(mode: Mode, states: Sequence[State], make: Callable[[Outlook], Plan]) 
         decisions = [
             (one, own) for one, own in plan.decisions if now.get(one.number) == one.standing
         ]
-        phase_of(store, plan.round).begin(plan._replace(decisions=decisions))
+        questions = [
+            one for one in plan.questions if now.get(one.document.number) == one.document.standing
+        ]
+        phase_of(store, plan.round).begin(plan._replace(decisions=decisions, questions=questions))
         take_in(store)
         store.mark_settled()
 
@@ -195,7 +199,14 @@ class Pile(Mode):
         self._plan_if_due(1)
 
     def open_one(self) -> None:
-        current_phase(self.store).hand_out(1)
+        """While the next round is being planned, the cards of the one before keep coming."""
+        store, phase = self.store, current_phase(self.store)
+        if phase.round is None and isinstance(
+            last := store.rounds.latest(PileRound), Learning | Sample
+        ):
+            phase = phase_of(store, last)
+        if phase.serves(store.terms):
+            phase.hand_out(1)
 
     def _plan_if_due(self, n: int | None) -> None:
         self.settle()
@@ -217,6 +228,10 @@ class Pile(Mode):
         audit = self._audit(certified_attempt(self.store)) if is_certified(self.store) else None
         plan = functools.partial(plan_sample, n=n, audit=audit, stop=stop)
         _plan(self, (*UNLABELLED, *BY_MODEL), plan)
+
+    def can_learn(self) -> bool:
+        is_frozen = self.store.rounds.current(Attempt) is not None
+        return not is_frozen and not current_phase(self.store).has_reached_the_goal()
 
     def catch_up(self) -> None:
         store = self.store

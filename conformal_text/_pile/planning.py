@@ -16,7 +16,7 @@ import numpy as np
 
 from .._base.checks import digest
 from .._base.types import Floats, Label
-from .._coding.late_labels import worth_asking
+from .._coding.late_labels import has_settled, worth_asking
 from conformal_text._coding.learning import (
     FIRST,
     chances_in,
@@ -34,6 +34,7 @@ from .._guarantees.forecast import Doubts, Forecast, Losses, Situation, forecast
 from .._guarantees.piles import bet_for, risk_of_next
 from .standing import table_of
 from .._sheets.policy import Sight
+from .._store.queue import Question
 from .._store.records import PLACES, Action, Chances, Decision, Document, Reason
 from .._store.rounds import Attempt, Learning, PileRound, Progress, Quota
 from .._store.states import BY_MODEL, UNLABELLED, State
@@ -146,7 +147,7 @@ class Plan(NamedTuple):
 
     round: PileRound
     decisions: list[tuple[Document, Decision]]  # in the order in which to hand them out
-    questions: Sequence[Document] = ()  # earlier rows to ask about a late label
+    questions: Sequence[Question] = ()  # earlier rows to ask about a late label
     scores: Mapping[int, Chances] | None = None  # for a sample, those of every text by its key
 
 # %% ../../nbs/12_pile/03_planning.ipynb #7bd1af98
@@ -299,27 +300,33 @@ def plan_next_round(outlook: Outlook, n: int | None) -> Plan:
     round = Learning(edition=outlook.book.edition, labelled=outlook.last_verdict)
     distinct, n_examples = outlook.distinct, len(outlook.training)
     late = [one for one in outlook.uncertain if one.unchecked and not one.is_copy]
-    questions = worth_asking(late, outlook.late_chances, outlook.store)
+
+    def questions(at_once: bool = False) -> list[Question]:
+        is_due = at_once or has_settled(outlook.store)
+        return worth_asking(late, outlook.late_chances, outlook.store) if is_due else []
+
     size = max(2 * n_examples if n is None else max(2 * n, n_examples // 2), _RESERVE)
     if not distinct:
-        return Plan(round, [], questions) if questions else plan_attempt(outlook, None, None)
+        asked = questions(at_once=True)
+        return Plan(round, [], asked) if asked else plan_attempt(outlook, None, None)
     if not outlook.has_model:
         first = distinct[:size]
         return Plan(
-            round, list(zip(first, _first_decisions(outlook, first), strict=True)), questions
+            round, list(zip(first, _first_decisions(outlook, first), strict=True)), questions()
         )
     found = outlook.forecast(outlook.terms.limits)
     ruled = _ruled(outlook, found)
     round.to_label, round.to_audit = max(found.to_label, len(ruled)), found.to_audit
     is_ripe = found.to_label < (_NOT_WORTH_A_SHEET if n is None else _NOT_WORTH_A_ROUND)
     takes_all = found.to_label + 1 >= len(distinct) > 1
+    asked = questions(at_once=is_ripe)
     if found.to_audit > max(_SHORT_AUDIT, n_examples / _EXAMPLES_PER_DRAW):
         round.to_label = max(round.to_label, min(_NOT_WORTH_A_SHEET, len(distinct)))
-    elif is_ripe and not (takes_all or ruled or questions):
+    elif is_ripe and not (takes_all or ruled or asked):
         return plan_attempt(outlook, found, None)
     rows = list(dict.fromkeys([*ruled, *found.guess.order[:size].tolist()]))
     decisions = _guesses(outlook, found, rows)
     for decision in decisions[: len(ruled)]:
         decision.reason = Reason.BY_RULE
     pairs = [(distinct[i], own) for i, own in zip(rows, decisions, strict=True)]
-    return Plan(round, pairs, questions)
+    return Plan(round, pairs, asked)

@@ -67,6 +67,10 @@ class RandomSample(Basis):
             return min(unread or copies, key=lambda one: one.is_copy)
         return None
 
+    def is_question(self, card: Document) -> bool:
+        """Whether a card was read blind before, and need only be asked about later labels."""
+        return card.only_lacks_labels and card.key in self._blind
+
     def floors(self, label: int) -> list[Floor]:
         """The thresholds of all today's documents, and of those that were there earlier."""
         last = max(self.lottery, default=0)

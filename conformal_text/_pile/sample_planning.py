@@ -15,6 +15,7 @@ import numpy as np
 
 from .._base.types import Sparse
 from .._coding.census import Basis, Census
+from .._coding.late_labels import Suspicions, has_settled
 from .._coding.learning import FIRST
 from .._guarantees.counts import Clusters, Totals
 from .planning import Outlook, Plan
@@ -23,6 +24,8 @@ from .scoring import guess_from, held_out_scores
 from .._store.records import Action, Chances, Decision, Document, Reason
 from .._store.rounds import Quality, Sample
 from .._store.states import Request
+from .._store.store import Store
+from .._store.terms import Changed
 
 # %% auto #0
 __all__ = ['Prospect', 'quality_of', 'sample_to_continue', 'scores_for', 'plan_sample']
@@ -36,7 +39,7 @@ class Prospect:
         self.store, self.documents = outlook.store, outlook.documents
         self.out = {one.key for one in self.documents if one.is_queued and _is_draw(one)}
         self.basis = RandomSample(self.store, sample, self.documents, scores, self.out)
-        self.census = Census(self.store, self.basis, self.documents)
+        self.census, self.scores = Census(self.store, self.basis, self.documents), scores
 
     @cached_property
     def cards(self) -> list[list[tuple[float, Document]]]:
@@ -47,6 +50,8 @@ class Prospect:
                 if copies[0].key not in self.out and (card := basis.to_read(copies, label)):
                     found.setdefault(card.key, (basis.lottery[copies[0].number], card))
         ordered = sorted(found.values(), key=lambda pair: pair[0])
+        if _may_postpone_questions(self.store):
+            ordered = [pair for pair in ordered if not basis.is_question(pair[1])] or ordered
         return [[c for c in ordered if c[1].question_name == q] for q in self.census.questions]
 
     def n_cards(self, question: int, margin: float, groups: Sparse | None = None) -> int | None:
@@ -77,7 +82,14 @@ class Prospect:
 
 
 def _is_draw(document: Document) -> bool:
-    return document.request is Request.ROUND
+    return document.request in (Request.ROUND, Request.LATE_LABEL)
+
+
+def _may_postpone_questions(store: Store) -> bool:
+    """Whether new labels may still come. If the work had ended, nothing is gained by waiting."""
+    added = store.changes.latest(Changed.LABELS_ADDED).last_verdict
+    had_ended = any(one.is_last and one.labelled >= added for one in store.rounds.every(Sample))
+    return not has_settled(store) and not had_ended
 
 # %% ../../nbs/12_pile/11_sample_planning.ipynb #b3aa328d
 def quality_of(basis: Basis, documents: Sequence[Document], census: Census) -> Quality | None:
@@ -162,7 +174,7 @@ def plan_sample(outlook: Outlook, n: int | None, audit: Basis | None, stop: bool
     if stop or (is_reached and wants_no_more):
         sample.is_last, sample.quality = True, quality_of(basis, outlook.documents, census)
         return Plan(sample, [] if audit else _filed(outlook, scores), scores=scores)
-    return Plan(sample, _cards(prospect, needs, sample, n is None, bool(scores)), scores=scores)
+    return _next_cards(prospect, needs, sample, is_sheet=n is None)
 
 
 def _filed(outlook: Outlook, scores: Mapping[int, Chances]) -> list[tuple[Document, Decision]]:
@@ -174,10 +186,11 @@ def _filed(outlook: Outlook, scores: Mapping[int, Chances]) -> list[tuple[Docume
     return found
 
 
-def _cards(
-    prospect: Prospect, needs: Sequence[int | None], sample: Sample, is_sheet: bool, has_model: bool
-) -> list[tuple[Document, Decision]]:
-    """The next cards, with the questions mixed. The `sample` is told how many are left."""
+def _next_cards(
+    prospect: Prospect, needs: Sequence[int | None], sample: Sample, is_sheet: bool
+) -> Plan:
+    """The next cards, with the survey's questions mixed. The `sample` is told how many are left."""
+    has_model = bool(prospect.scores)
     if not has_model and not any(needs):
         needs = [None] * len(needs)  # the margin holds, but the unread rows need a model too
     wanted = [
@@ -195,10 +208,15 @@ def _cards(
     step = _step(len(cards), n_read if has_model else 0, is_sheet)
     if None in needs and not is_sheet:
         step = min(len(cards), FIRST)
-    sample.until = sample.labelled + max(step + len(prospect.out), 1)
-    sample.to_label = len(cards) + len(prospect.out) if has_model and None not in needs else None
     cards.sort(key=lambda pair: pair[0])
-    return [
+    earlier = [card for _, card in cards if prospect.basis.is_question(card)]
+    unread = [card for _, card in cards if not prospect.basis.is_question(card)]
+    sample.until = sample.labelled + max(max(step, len(earlier)) + len(prospect.out), 1)
+    sample.to_label = len(cards) + len(prospect.out) if has_model and None not in needs else None
+    draws = [
         (card, Decision(Action.AUDIT, reason=Reason.AT_RANDOM, draw=draw))
-        for draw, (_, card) in enumerate(cards[: max(2 * step, _RESERVE)], 1)
+        for draw, card in enumerate(unread[: max(2 * step, _RESERVE)], 1)
     ]
+    chances = {card.number: prospect.basis.scores(card) for card in earlier}
+    questions = Suspicions(earlier, chances, prospect.store).in_lists(range(len(earlier)))
+    return Plan(sample, draws, questions, prospect.scores)

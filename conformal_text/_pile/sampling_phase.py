@@ -5,7 +5,6 @@
 # %% ../../nbs/12_pile/12_sampling_phase.ipynb #390cc3c4
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from .._coding.rules import apply_rules
@@ -14,10 +13,10 @@ from .phases import Phase, from_reserve, set_aside
 from .._store.rounds import Quality, Sample
 from .._store.states import Request, State
 from .._store.store import Store
-from .._store.terms import Changed, Limits, Terms
+from .._store.terms import Changed, Terms
 
 if TYPE_CHECKING:
-    from conformal_text._pile.planning import Outlook, Plan
+    from conformal_text._pile.planning import Plan
 
 # %% auto #0
 __all__ = ['SamplingPhase', 'quality_in_words', 'note_margin']
@@ -29,20 +28,21 @@ class SamplingPhase(Phase[Sample]):
 
     def begin(self, plan: Plan) -> None:
         store = self.store
-        set_aside(store)
-        store.rounds.save(self.round)
+        super().begin(plan)
         store.scores.replace(plan.scores or {})
-        for document, decision in plan.decisions:
-            store.decisions.add(document.number, self.round, decision)
         if self.round.is_last:
-            store.queue.withdraw(Request.ROUND)
+            store.queue.withdraw(Request.ROUND, Request.LATE_LABEL)
             if plan.decisions:
                 store.decisions.file_round(self.round)
                 apply_rules(store)
 
     def take_in(self) -> None:
         kinds = [Changed.LIMITS, Changed.WEIGHTS]
-        kinds += [] if self.round.is_last else [Changed.MODEL, Changed.EVIDENCE]
+        kinds += (
+            []
+            if self.round.is_last
+            else [Changed.MODEL, Changed.EVIDENCE, Changed.QUESTIONS_WANTED]
+        )
         if self.store.changes.latest(*kinds).last_round >= self.round.number:
             set_aside(self.store)
         elif self.round.is_last and self.store.verdicts.any_replacing(self.store.settled().verdict):
@@ -52,8 +52,8 @@ class SamplingPhase(Phase[Sample]):
         from conformal_text._coding.census import Census
         from conformal_text._pile.sample import RandomSample
 
-        store, documents = self.store, self.store.documents.having()
         if not self.round.rests_on_audit:
+            store, documents = self.store, self.store.documents.having()
             basis = RandomSample(store, self.round, documents, store.scores.every())
             self.round.margin = Census(store, basis, documents).margin()
             store.rounds.save(self.round)
@@ -68,20 +68,21 @@ class SamplingPhase(Phase[Sample]):
         if store.verdicts.last() >= self.round.until:
             return True
         is_used_up = not store.decisions.reserve(self.round, 1)
-        return is_used_up and not store.queue.requests()[Request.ROUND]
+        requests = store.queue.requests()
+        return is_used_up and not requests[Request.ROUND] and not requests[Request.LATE_LABEL]
 
     def hand_out(self, n: int | None) -> None:
         if not self.round.is_last:
             step = max(self.round.until - self.store.verdicts.last(), 1)
             cards = from_reserve(self.store, self.round, min(n or step, step))
-            self.store.queue.add(cards, Request.ROUND)
+            self.store.queue.add_whole(cards, Request.ROUND)
 
     def has_reached_the_goal(self) -> bool:
         return self.round.is_last
 
     def describe(self, status: ProjectStatus) -> None:
         others = self.store.queue.requests()
-        others.pop(Request.ROUND, 0)
+        del others[Request.ROUND], others[Request.LATE_LABEL]
         if self.round.is_last:
             status.work_left = others.total()
         elif (left := self.round.cards_left(self.store.verdicts.last())) is not None:
@@ -90,9 +91,6 @@ class SamplingPhase(Phase[Sample]):
                 f"About {status.work_left:,} more documents must be read. That figure usually "
                 "falls as the model learns."
             )
-
-    def readings_for(self, limits: Limits, outlook: Callable[[], Outlook]) -> int:
-        return outlook().readings_for(limits)
 
 # %% ../../nbs/12_pile/12_sampling_phase.ipynb #7a94f9aa
 def quality_in_words(quality: Quality) -> str:

@@ -10,11 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.model_selection import KFold
 
-from .._base.types import Ints
-from .._coding.learning import model_and_corpus, texts_of
-from .._engine.training import with_guesses
-from .._models.adapters import as_model
-from .._models.base import Model, TrainingSet, held_out_slice
+from .._coding.learning import fitted_to, model_and_corpus, texts_of
 from .._store.codebook import Codebook
 from .._store.records import Chances, Document, Numbers
 from .._store.store import Store
@@ -48,20 +44,12 @@ def held_out_scores(
     examples = [*read.values(), *store.lessons.every()]
     unfitted, corpus = model_and_corpus(examples, store, book, trusted)
     rng, everyone = np.random.default_rng(store.terms.seed), np.arange(len(examples))
-    labels = with_guesses(corpus, everyone)[0]
-
-    def trained(rows: Ints) -> tuple[Model, Outputs]:
-        model, units = as_model(unfitted, rng), np.arange(len(rows))
-        held_out = held_out_slice(units, rng)
-        data = TrainingSet(corpus.texts_at(rows), labels[rows], corpus.coding, held_out, units)
-        return model, model.learn(data)
-
-    model, own = trained(everyone)
+    model, own = fitted_to(unfitted, corpus, everyone, rng)
     found = dict(zip(read, _chances(own, corpus.coding, book), strict=False))
     if np.isnan(own.values[:, 0]).any():
         for rows, left_out in KFold(_FOLDS, shuffle=True, random_state=0).split(everyone):
             if len(wanted := left_out[left_out < len(read)]):
-                outputs = trained(rows)[0].outputs(corpus.texts_at(wanted))
+                outputs = fitted_to(unfitted, corpus, rows, rng)[0].outputs(corpus.texts_at(wanted))
                 keys = (examples[i].key for i in wanted)
                 found.update(zip(keys, _chances(outputs, corpus.coding, book), strict=True))
     for start in range(0, len(unread), _PAGE):

@@ -33,6 +33,8 @@ class ReviewBatch(Tabular):
     - `questions`: where labels came after a document was settled, those that it is asked about.
       Record which of them it has; its other labels stay.
     - `context`: each document's cells in the project's context columns.
+    - `more_are_unlikely`: in a search for a label, the model expects less than one document with
+      it among the next twenty.
 
     Not promised: that the suggestions are right. These are the documents that the model doubts.
     """
@@ -44,6 +46,7 @@ class ReviewBatch(Tabular):
     audits: list[bool]
     questions: list[list[str]] = field(default_factory=list, kw_only=True)
     context: list[dict[str, str]] = field(default_factory=list, kw_only=True)
+    more_are_unlikely: bool = field(default=False, kw_only=True)
 
     def __len__(self) -> int:
         return len(self.ids)

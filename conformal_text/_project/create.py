@@ -15,7 +15,13 @@ from typing import TYPE_CHECKING, TypeAlias
 from .._base.checks import MAX_LABELS, listed, warn
 from .._base.remedies import Setting
 from .._coding.model_choice import checked_and_packed, with_model
-from .._store.codebook import NO_LABELS, Codebook, checked_name, with_labels
+from conformal_text._store.codebook import (
+    NO_LABELS,
+    Codebook,
+    checked_name,
+    plain_name,
+    with_labels,
+)
 from .._store.records import Document
 from .._store.schema import check_vacant
 from .._store.store import MODEL_FILE, Store
@@ -35,11 +41,23 @@ __all__ = ['LabelList', 'taxonomy_of', 'create_project', 'own_types']
 LabelList: TypeAlias = "Iterable[str] | Mapping[str, str] | str | os.PathLike[str] | pd.DataFrame"
 
 
+def _drop_other_spellings(taxonomy: Taxonomy) -> None:
+    """Keep the first of names that differ only in case or spacing, unless more tells them apart."""
+    parents, first = set(taxonomy.parent_of.values()), dict[tuple[str, ...], str]()
+    for name, description in list(taxonomy.descriptions.items()):
+        numbers = (spelling.get(name, "") for spelling in taxonomy.spellings)
+        whole = plain_name(name), description, taxonomy.parent_of.get(name, ""), *numbers
+        if first.setdefault(whole, name) != name and name not in parents:
+            del taxonomy.descriptions[name]
+            taxonomy.parent_of.pop(name, None)
+
+
 def taxonomy_of(labels: LabelList, chosen: TaxonomyChoices | None = None) -> Taxonomy:
     if isinstance(labels, str | os.PathLike | Mapping) or hasattr(labels, "columns"):
         found = read_taxonomy(labels, may_be_flat=True, chosen=chosen)
     else:
         found = Taxonomy({}, dict.fromkeys(map(checked_name, labels), ""))
+    _drop_other_spellings(found)
     if found.strays:
         warn(
             f"The parents {listed(found.strays)} have no row, so they become labels of their own. "
@@ -68,7 +86,11 @@ def _first_codebook(taxonomy: Taxonomy, earlier: Store | None) -> Codebook:
             if alias.isdecimal()
         ]
         book = with_labels(book, old.descriptions(), parent_of, [dict(ChainMap(*aliases))])
-    new = {name: text for name, text in taxonomy.descriptions.items() if name not in book.numbers}
+    new = {
+        name: text
+        for name, text in taxonomy.descriptions.items()
+        if book.spelt(name) not in book.numbers
+    }
     return (
         with_labels(book, new, taxonomy.parent_of, taxonomy.spellings)
         if new or not earlier

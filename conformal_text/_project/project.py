@@ -26,6 +26,7 @@ from conformal_text._base.checks import (
     check_keys,
     check_level,
     check_texts,
+    warn,
 )
 from .._base.files import vectors_in, whole_or_nothing
 from .._base.tables import frame
@@ -33,6 +34,7 @@ from .._coding import adding, editing, removing, rules, weights
 from .._coding.adding import AddOptions
 from .._coding.chat import MAX_TOKENS, host_of
 from .._coding.disagreements import disagreements
+from .._coding.late_labels import want_questions
 from .._coding.mode import Cost
 from .._coding.model_choice import choose_model, set_model
 from .._coding.recording import record_by_name, reviewer
@@ -48,8 +50,10 @@ from conformal_text._project.arguments import (
 from .batches import ReviewBatch, batch_of
 from .opening import as_pile, open_mode, snapshot
 from .._store.arrivals import by_name
+from .._store.codebook import check_known, checked_name
 from .._store.database import FILE
 from .._store.records import Column, Document, Role
+from .._store.states import Request
 from .._store.terms import Changed, Terms
 
 if TYPE_CHECKING:
@@ -58,6 +62,7 @@ if TYPE_CHECKING:
 
     from conformal_text._base.types import Json, Keys, Label, Seed, Texts
     from conformal_text._coding.asking import Asked
+    from conformal_text._coding.seeking import Sought
     from conformal_text._coding.sheets import Recorded
     from conformal_text._models.adapters import AnyModel
     from conformal_text._project.create import LabelList
@@ -126,7 +131,7 @@ class Project:
         confirm: Callable[[Cost], bool] | None = None,
     ) -> None:
         self.folder, self._mode = Path(folder), open_mode(folder, trusted, confirm)
-        self._store = self._mode.store
+        self._store, self._has_trainer = self._mode.store, False
 
     # Starting
 
@@ -316,15 +321,30 @@ class Project:
     # Labelling
 
     @_opened
-    def next(self, n: int = 20) -> ReviewBatch:
+    def next(self, n: int = 20, *, label: str | None = None) -> ReviewBatch:
         """The next documents for a person. Trains first, if that is due.
 
         - `n`: the most to give. A pile gives fewer when fewer will do.
+        - `label`: give instead the unread documents that are likeliest to have this label. Each
+          call learns from the verdicts so far, and the batch says when `more_are_unlikely`. Such
+          verdicts stand in the table, but never audit, and never estimate a share.
 
         Returns a `ReviewBatch`, which is empty if nothing waits. Documents come again until they
         are answered.
         """
-        return batch_of(self._store, self._mode.next(check_count(n, "n")))
+        if label is None:
+            return batch_of(self._store, self._mode.next(check_count(n, "n")))
+        found = self._seek(label, check_count(n, "n"))
+        batch = batch_of(self._store, found.documents)
+        batch.more_are_unlikely = found.more_are_unlikely
+        return batch
+
+    def _seek(self, label: str, n: int) -> Sought:
+        from conformal_text._coding.seeking import seek
+
+        book = self._store.book
+        check_known(book, [name := book.spelt(checked_name(label))])
+        return seek(self._mode, book.numbers[name], n)
 
     @_opened
     def record(
@@ -358,7 +378,12 @@ class Project:
 
     @_opened
     def sheet(
-        self, path: str | os.PathLike[str], n: int | None = None, *, format: str | None = None
+        self,
+        path: str | os.PathLike[str],
+        n: int | None = None,
+        *,
+        format: str | None = None,
+        label: str | None = None,
     ) -> int:
         """Write the next documents as a review sheet. The next sheet gets others.
 
@@ -366,13 +391,23 @@ class Project:
           replaced.
         - `n`: the most rows; None is all that are worth labelling now.
         - `format`: such as "csv", if the path's name does not say.
+        - `label`: as in `next`. The sheet then has 20 rows, unless `n` says otherwise. A warning
+          says when more are unlikely.
 
         Returns the number of rows. With none, no file is written.
         """
         from conformal_text._coding.sheets import hand_out_sheet
 
         most = None if n is None else check_count(n, "n")
-        choose = functools.partial(self._mode.next, most)
+
+        def choose() -> list[Document]:
+            if label is None:
+                return self._mode.next(most)
+            found = self._seek(label, most or 20)
+            if found.more_are_unlikely:
+                warn(f"More documents with the label {label!r} are unlikely.")
+            return found.documents
+
         return len(hand_out_sheet(self._store, choose, os.fspath(path), format))
 
     @_opened
@@ -482,7 +517,7 @@ class Project:
                 self._store.set_terms(terms)
                 self._store.changes.add(Changed.LIMITS)
         if margin is not None:
-            self._mode.catch_up()
+            self._catch_up()
         return cost
 
     @_opened
@@ -496,7 +531,7 @@ class Project:
         with self._mode.changing():
             weights.set_weight(self._store, column or "")
         if self._store.terms.margin is not None:
-            self._mode.catch_up()
+            self._catch_up()
 
     @_opened
     def set_model(self, model: AnyModel | None) -> Cost:
@@ -570,21 +605,21 @@ class Project:
         """Rename, merge and retire labels, in every verdict and in the model.
 
         - `changes`: for some labels, the new name, or None to retire it. Labels that end up with
-          the same name are merged. Merging or retiring labels that are in use ends a pile's
+          the same name, in any case or spacing, are merged. Merging or retiring labels that are in use ends a pile's
           certificate, and takes the rows that a stream has filed out of its promise.
         - `added`: labels to add in the same step, as in `add_labels`.
 
         Returns the `Cost`.
         """
         with self._mode.changing() as cost:
-            editing.relabel(self._store, changes.items())
+            cost.merges = editing.relabel(self._store, changes.items())
             editing.add_labels(self._store, descriptions_from(added))
-        self._mode.catch_up()
+        self._catch_up()
         return cost
 
     @_opened
     def add_labels(self, labels: Iterable[str] | Mapping[str, str]) -> Cost:
-        """Add labels. `next` then asks about the earlier rows that may have them.
+        """Add labels. Once no more come for 40 readings, `next` asks which earlier rows have them.
 
         - `labels`: names, or a dictionary from name to description.
 
@@ -592,6 +627,17 @@ class Project:
         must be certified again, and its certificate then covers every label on every row.
         """
         return self.relabel({}, added=labels)
+
+    @_opened
+    def check_new_labels(self) -> int:
+        """Have `next` ask about new labels now, and not once the codebook has settled.
+
+        Returns the number of earlier rows that it will ask about.
+        """
+        with self._mode.changing():
+            want_questions(self._store)
+        self._mode.refill(1)
+        return self._store.queue.requests()[Request.LATE_LABEL]
 
     @_opened
     def describe(self, descriptions: Mapping[str, str]) -> None:
@@ -616,7 +662,7 @@ class Project:
             editing.split(
                 self._store, old, descriptions_from([new] if isinstance(new, str) else new)
             )
-        self._mode.catch_up()
+        self._catch_up()
         return cost
 
     # Language models
@@ -644,15 +690,17 @@ class Project:
         Returns an `Asked`. The answers are only evidence, and the audit still decides. A run that
         was stopped goes on where it was, and one that is finished costs nothing to repeat.
 
-        Raises `ValueError` for a wrong key or model, and `OSError` if the first call fails.
+        Raises `ValueError` for a wrong key or model, an empty balance, a server that cuts the
+        prompt, or a trial of five texts that brings no answer; and `OSError` if the server fails.
         """
         from conformal_text._coding.asking import Asking
 
         check_count(max_tokens, "max_tokens")
         plan = Asking(self._store, url, model, check_count(runs, "runs"), again)
         if plan.calls:
-            self._announce(str(plan))
-        return plan.run(max_tokens)
+            in_vain = " The model has stopped learning, so the answers cannot change this result."
+            self._announce(str(plan) + ("" if self._mode.can_learn() else in_vain))
+        return plan.run(max_tokens, self._announce)
 
     @_opened
     def suggest_labels(
@@ -933,6 +981,14 @@ class Project:
     def protect(self, path: str) -> None:
         """Let no output replace a file."""
         self._store.arrivals.add_source(Path(path))
+
+    def leave_training_to_others(self) -> None:
+        """Let no change wait for a training, since another process calls `work_ahead`."""
+        self._has_trainer = True
+
+    def _catch_up(self) -> None:
+        if not self._has_trainer:
+            self._mode.catch_up()
 
     @_opened
     def work_ahead(self) -> None:

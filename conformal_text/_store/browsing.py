@@ -33,6 +33,7 @@ class Filters:
     value: str = ""
 
 
+_MOST_WORDS = 50
 _SOURCES = {
     "person": "d.verdict is not null",
     "model": among(BY_MODEL),
@@ -82,11 +83,13 @@ class Browser:
     def _tests(self, filters: Filters, last_doubtful: int) -> list[tuple[str, list[Cell]]]:
         tests: list[tuple[str, list[Cell]]] = []
         if filters.words:
-            texts = "select document from contents where coalesce(folded, text) like ? escape '\\'"
+            words = [_containing(word) for word in folded(filters.words).split()[:_MOST_WORDS]]
+            has_all = " and ".join(["coalesce(folded, text) like ? escape '\\'"] * len(words))
+            texts = f"select document from contents where {has_all or 1}"
             named = """select number from documents where id = ?
                 or respondent = (select number from respondents where id = ?)"""
-            words = [_containing(folded(filters.words)), *[storable(filters.words)] * 2]
-            tests.append((f"d.number in ({texts} union all {named})", [*words]))
+            ids = [storable(filters.words)] * 2
+            tests.append((f"d.number in ({texts} union all {named})", [*words, *ids]))
         if filters.label is not None:
             tests.append((self._has_label(filters.label), []))
         if filters.source:
@@ -122,7 +125,7 @@ class Browser:
 
         return f"""((state in ('done', 'done_to_ask')
                 and verdict in (select number from verdicts where {holds("labels")}))
-            or (state = 'filed'
+            or (state in ('filed', 'filed_to_ask')
                 and filed in (select number from decisions where {holds("given")})))"""
 
     def values_of(self, column: str, most: int) -> list[str]:

@@ -49,7 +49,7 @@ def _take_back(database: Database, documents: Sequence[int], verdict: int) -> No
     move(database, Move.TAKE_BACK, NUMBERED, numbers)
     move(database, Move.FILE, f"{NUMBERED} and filed is not null", numbers)
     for row in database.rows(f"select number, request from documents where {NUMBERED}", numbers):
-        if row["request"] not in (None, Request.LATE_LABEL):
+        if row["request"] not in (None, Request.LATE_LABEL, Request.SEARCH):
             join_queue(database, row["number"], Request(row["request"]), Move.HAND_OUT)
     own = "document in (select value from json_each(?))"
     database.change(

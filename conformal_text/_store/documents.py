@@ -72,7 +72,7 @@ VERDICT_COLUMNS = """v.labels, v.who, v.channel, v.source, v.note, v.edition, v.
     v.stands, v.at, v.number as verdict_number, v.document as given_to, v.request as answered"""
 _SELECT = f"""select d.number, d.id, text, thread, state, place, key, paired, d.request,
     respondent, question, p.id as respondent_id, p.cells, contents.cells as own_cells,
-    c.number as decision_number, d.filed, d.verdict,
+    c.number as decision_number, d.filed, d.verdict, d.request_label,
     c.action, c.given, c.proposed, c.others, c.reason, c.remark,
     c.lottery, c.draw, c.chances, c.round, r.edition as round_edition,
     b.labels as blind_labels, b.edition as blind_edition, b.sight as blind_sight,
@@ -147,7 +147,7 @@ _cells_from = lru_cache(64)(json.loads)  # a respondent's documents come one aft
 def _document_from(row: sqlite3.Row, reader: LabelReader) -> Document:
     # A row finds a name by going through all its columns, so the first are taken by their places.
     number, id, text, thread, state, place, key, paired, request, respondent, question = row[:11]
-    respondent_id, shared_cells, own_cells, decision, filed, verdict = row[11:17]
+    respondent_id, shared_cells, own_cells, decision, filed, verdict, request_label = row[11:18]
     cells = {QUESTION: question, RESPONDENT: respondent_id} if question else {}
     for stored in (shared_cells, own_cells):
         if stored:
@@ -168,6 +168,7 @@ def _document_from(row: sqlite3.Row, reader: LabelReader) -> Document:
         question_name=question,
         key=key,
         is_paired=bool(paired),
+        request_label=request_label,
     )
 
 # %% ../../nbs/10_store/11_documents.ipynb #beefcaf9

@@ -9,6 +9,7 @@ import json
 import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from .._sheets.policy import Sight
 from .database import Database
@@ -17,7 +18,7 @@ from .records import Document, storable
 from .states import MOVES, TO_ASK, Move, Priority, Request, State, priority_of
 
 # %% auto #0
-__all__ = ['join_queue', 'Queue']
+__all__ = ['join_queue', 'Question', 'Queue']
 
 # %% ../../nbs/10_store/13_queue.ipynb #685ccf36
 _USERS_OWN = Request.RULE, Request.AGREEMENT
@@ -28,7 +29,8 @@ def join_queue(database: Database, number: int, request: Request, step: Move) ->
     may_join = "1" if request in _USERS_OWN else among(MOVES[step])
     priority = priority_of(request)
     database.change(
-        f"""update documents set request = ?, priority = ?, turn = ?, skips = 0
+        f"""update documents set request = ?, priority = ?, turn = ?, skips = 0,
+            lease = case when turn is null then 0 else lease end
         where number = ? and {may_join}""",
         request,
         priority,
@@ -40,10 +42,15 @@ def join_queue(database: Database, number: int, request: Request, step: Move) ->
 
 def _step_for(document: Document, request: Request) -> Move:
     """A person's own labels need not be read again, if all that they lack is a later label."""
-    verdict = document.verdict
-    only_lacks_labels = verdict and verdict.unchecked and verdict.sight is not Sight.CONFIRMED
-    is_checked = only_lacks_labels and request in (Request.ROUND, Request.UNCERTAIN)
-    return Move.ASK if is_checked or request is Request.LATE_LABEL else Move.HAND_OUT
+    is_checked = document.only_lacks_labels and request in (Request.ROUND, Request.UNCERTAIN)
+    return Move.ASK if is_checked else Move.HAND_OUT
+
+
+class Question(NamedTuple):
+    """An earlier row that is to be asked about later labels, and the one that it is listed under."""
+
+    document: Document
+    label: int
 
 
 def _next_turn(database: Database, priority: Priority) -> int:
@@ -67,6 +74,37 @@ class Queue:
         with self._database.transaction():
             for one in documents:
                 join_queue(self._database, one.number, request, _step_for(one, request))
+
+    def add_whole(self, documents: Iterable[Document], request: Request) -> None:
+        """Hand documents out to be read, even those that only lack a later label."""
+        with self._database.transaction():
+            for one in documents:
+                join_queue(self._database, one.number, request, Move.HAND_OUT)
+
+    def ask(self, questions: Iterable[Question]) -> None:
+        with self._database.transaction():
+            for document, label in questions:
+                join_queue(self._database, document.number, Request.LATE_LABEL, Move.ASK)
+                sql = "update documents set request_label = ? where number = ?"
+                self._database.change(sql, label, document.number)
+
+    def mark_sought(self, documents: Iterable[Document], label: int) -> None:
+        """Mark the unread copies of these documents. They stay outside the queue."""
+        sql = """update documents set request = 'search', request_label = ?
+            where key = ? and turn is null and verdict is null"""
+        self._database.change_many(sql, ((label, one.key) for one in documents))
+
+    def keys_not_to_seek(self) -> set[int]:
+        """The keys of the texts that are read, queued or held, or were skipped in a search."""
+        query = """select key from documents where verdict is not null or turn is not null
+            or (request = 'search' and (skips or lease > ?))"""
+        return {key for (key,) in self._database.rows(query, time.time())}
+
+    def n_sought(self, label: int) -> int:
+        """The texts that people have read in a search for a label."""
+        query = """select count(distinct key) from documents indexed by followers
+            where verdict is not null and request = 'search' and request_label = ?"""
+        return self._database.number(query, label)
 
     def withdraw(self, *requests: Request, states: Iterable[State] = tuple(State)) -> None:
         """Take out of the queue the documents in these states that have one of these requests."""
@@ -108,10 +146,20 @@ class Queue:
         found = self._select(f"{_FREE} and {_UNSEEN}", time.time(), storable(who))
         return next(iter(found or self.free(1)), None)
 
-    def held_by(self, holder: str) -> Document | None:
-        return next(
-            iter(self._select("turn is not null and holder = ? and lease > 0", holder)), None
-        )
+    def held_by(self, holder: str) -> list[Document]:
+        return self._select("turn is not null and holder = ? and lease > 0", holder, n=-1)
+
+    def questions_for(self, holder: str, n: int) -> list[Document]:
+        """The next questions about late labels that are free, or that the `holder` has."""
+        condition = f"""(lease < ? or holder = ?) and {_FIRST_OF_ITS_TEXT}
+            and d.request = 'late label' and +{among(TO_ASK)}"""
+        return self._select(condition, time.time(), holder, n=n)
+
+    def holders(self) -> Counter[str]:
+        """The number of queued documents that each person or sheet holds now."""
+        query = "select holder from documents indexed by queued where turn not null and lease > ?"
+        rows = self._database.rows(query, time.time())
+        return Counter(name for (holder,) in rows if (name := holder.rpartition("\n")[0]))
 
     def for_second_opinion(self, who: str, seat: str) -> Document | None:
         """A paired document that someone else has labelled, and that has no second opinion."""
@@ -168,3 +216,5 @@ class Queue:
         sql = "update documents set skips = skips + 1, priority = ?, turn = ? where number = ?"
         turn = _next_turn(self._database, Priority.ORDINARY)
         self._database.change(f"{sql} and turn is not null", Priority.ORDINARY, turn, document)
+        sought = "update documents set skips = 1 where number = ? and request = 'search'"
+        self._database.change(sought, document)

@@ -152,6 +152,7 @@ class Document:
     question_name: str = ""  # the open question that it answers; "" if a project has only one
     key: int = 0  # equal for all copies of a text
     is_paired: bool = False  # two people are to label it
+    request_label: int | None = None  # the label under which it is asked about, or was sought
 
     @property
     def labels(self) -> Numbers:
@@ -174,6 +175,17 @@ class Document:
     @property
     def is_queued(self) -> bool:
         return self.state in QUEUED
+
+    @property
+    def is_sought(self) -> bool:
+        """Whether it was last offered to someone who looked for a label's documents."""
+        return self.request is Request.SEARCH
+
+    @property
+    def only_lacks_labels(self) -> bool:
+        """Whether a person has read it, but before some label came that it may have."""
+        is_read = self.verdict is not None and self.verdict.sight is not Sight.CONFIRMED
+        return is_read and bool(self.unchecked)
 
     @property
     def is_copy(self) -> bool:
@@ -201,7 +213,7 @@ class Document:
     @property
     def is_blind(self) -> bool:
         """Whether it must be handed out with no answer."""
-        if self.state in TO_ASK:
+        if self.state in TO_ASK or self.is_sought:
             return False
         is_drawn = self.decision is not None and self.decision.is_drawn
         return is_drawn or self.is_paired or self.state is State.DONE_TO_READ
@@ -209,7 +221,7 @@ class Document:
     @property
     def others(self) -> Numbers:
         """Further labels to offer beside its guess."""
-        if self.decision is None or self.is_blind or self.question:
+        if self.decision is None or self.is_blind or self.question or self.is_sought:
             return ()
         return self.decision.others
 
@@ -218,7 +230,7 @@ class Document:
         """The labels that come ticked with it; None if it comes with no answer at all."""
         if self.state in (State.DONE, State.FILED):
             return self.labels
-        if self.decision is None or self.question or self.is_blind:
+        if self.decision is None or self.question or self.is_blind or self.is_sought:
             return None
         if self.state in BY_MODEL:
             return self.labels

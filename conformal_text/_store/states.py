@@ -75,6 +75,7 @@ class Request(StrEnum):
     COMMON_TEXT = "common text"  # many rows rest on one reading of its text
     RULE = "rule"  # the user wants all such documents read
     AGREEMENT = "agreement"  # two people are to label it
+    SEARCH = "search"  # someone looks for a label's documents; it marks one outside the queue
 
 
 class Priority(IntEnum):

@@ -51,6 +51,7 @@ class Terms:
     asked: Sequence[str] = ()  # the language model of each run that the project made itself
     prompt: str = ""  # the latest version of the prompt of those runs
     examples: Sequence[int] = ()  # the documents that are examples in that prompt
+    reply_tokens: int = 0  # what a reply of the latest language model took in its trial
 
     @property
     def limits(self) -> Limits:
@@ -68,6 +69,7 @@ class Changed(StrEnum):
     AUDIT_CORRECTED = "audit corrected"  # verdicts that a certificate rested on have changed
     LIMITS = "limits"
     QUOTA = "quota"  # the user asked for an audit of a certain length
+    QUESTIONS_WANTED = "questions wanted"  # the user will not wait for the codebook to settle
     WEIGHTS = "weights"
     MODEL = "model"
     EVIDENCE = "evidence"  # the project knows something that its model has not learned

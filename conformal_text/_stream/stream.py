@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from .._base.checks import listed
 from .._coding.common_texts import check_common_texts
 from .._coding.disagreements import guesses_are_unreliable, read_guesses_again
+from .._coding.late_labels import READINGS_TO_SETTLE
 from .._coding.mode import Confirm, Earned, FromPredict, Mode
 from .._coding.status import ProjectStatus
 from .._sheets.policy import FEWEST_TO_CALIBRATE
@@ -131,9 +132,13 @@ class Stream(Mode):
                 (one for one in recent if one.place % _READ_AGAIN == 0), Request.UNCERTAIN
             )
         check_common_texts(store)
-        if (
-            store.changes.latest(Changed.LABELS_ADDED, Changed.LABELS_RECAST).number
-            > settled.change
+        latest = store.changes.latest(
+            Changed.LABELS_ADDED, Changed.LABELS_RECAST, Changed.QUESTIONS_WANTED
+        )
+        was_waiting = settled.verdict - latest.last_verdict < READINGS_TO_SETTLE
+        is_asking = store.queue.requests()[Request.LATE_LABEL]
+        if latest.number > settled.change or (
+            latest.kind is Changed.LABELS_ADDED and was_waiting and not is_asking
         ):
             ask_about_late_labels(store, None)
 

@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING
 
 from .._base.checks import collected_warnings, log, warn
 from .._base.files import unfinished
+from .._coding.late_labels import has_settled, worth_asking
 from .._sheets.policy import FEWEST_TO_CALIBRATE, n_to_calibrate, newest
 from .._store.database import Count, alone_in
 from .._store.rounds import Calibrated
-from .._store.states import Request, State
+from .._store.states import State
 from .._store.store import MODEL_FILE, Store
 from .audits import filed_before_break, finding_of
 from .validity import calibration_sample, fresh_from, latest_round
@@ -43,9 +44,8 @@ def has_outgrown(current: Calibrated, n_labelled: int, n_sample: int) -> bool:
 
 # %% ../../nbs/13_stream/03_training.ipynb #f78ec6eb
 def ask_about_late_labels(store: Store, model: ConformalTextClassifier | None) -> None:
-    if store.book.newest <= 1:
+    if store.book.newest <= 1 or (store.documents.tally().waiting and not has_settled(store)):
         return
-    from conformal_text._coding.late_labels import worth_asking
     from conformal_text._coding.learning import late_chances
     from conformal_text._engine.training import Trained
 
@@ -55,7 +55,7 @@ def ask_about_late_labels(store: Store, model: ConformalTextClassifier | None) -
     if model and rows:
         with collected_warnings():
             chances = late_chances(Trained(model.input_, model.engine_), rows, store, store.book)
-    store.queue.add(worth_asking(rows, chances, store), Request.LATE_LABEL)
+    store.queue.ask(worth_asking(rows, chances, store))
 
 # %% ../../nbs/13_stream/03_training.ipynb #1d722b4a
 class Models:

@@ -1,6 +1,7 @@
 // The codebook: changing labels, suggested topics, and the rules for what a person always sees.
 
-import { address, button, byId, complain, element, field, hint, linesOf, number, onSubmit, showList } from "./dom.js";
+import { address, button, byId, complain, counted, element, field, hint, isSameName, linesOf, number, onClick, onSubmit, showList } from "./dom.js";
+import { checkNewLabels } from "./questions.js";
 import { act, get, post } from "./server.js";
 
 /** @type {Counted} */
@@ -12,13 +13,21 @@ function describedIn(text) {
     const [name, ...rest] = line.split(": ");
     return [name, rest.join(": ")];
   });
-  const twice = pairs.find(([name, meaning]) => pairs.some((other) => other[0] === name && other[1] !== meaning));
+  const twice = pairs.find(([name, meaning]) => pairs.some((other) => isSameName(other[0], name) && other[1] !== meaning));
   if (twice) throw new Error(`The label ${twice[0]} is named twice, so nothing was changed.`);
   return Object.fromEntries(pairs);
 }
 
+/** Whether the editor may close: it has no unsaved words, or the user gives them up. */
+function mayLeaveEditor() {
+  if (byId("editor").hidden) return true;
+  const isUnchanged = field("edit-name").value === edited.name && field("edit-description").value === edited.description;
+  return isUnchanged || confirm(`Your changes to ${edited.name} are not saved. Give them up?`);
+}
+
 /** @param {Counted} label */
 function edit(label) {
+  if (!mayLeaveEditor()) return;
   edited = label;
   byId("editor-title").textContent = label.name;
   field("edit-name").value = label.name;
@@ -36,7 +45,7 @@ function labelLine(label) {
     "div", {},
     element("bdi", { className: "name" }, [...label.path, label.name].join(" › ")),
     hint(label.description),
-    element("a", { href: examples }, `${number(label.count)} examples`),
+    element("a", { href: examples }, counted(label.count, "example")),
   );
   return element("li", { className: "row" }, about, change);
 }
@@ -47,6 +56,7 @@ async function showLabels() {
   if (typed !== field("codebook-search").value) return book;
   byId("codebook-size").textContent = `${number(book.labels.length)} of ${number(book.n_labels)} labels`;
   showList("labels", book.labels.map(labelLine), "There are none. Add some here, or as you label.");
+  byId("check-new-labels").hidden = !book.has_postponed;
   byId("label-names").replaceChildren(...book.labels.map((label) => element("option", { value: label.name })));
   return book;
 }
@@ -54,23 +64,22 @@ async function showLabels() {
 /** @param {() => Promise<unknown>} change @param {string} news */
 async function changing(change, news) {
   await change();
-  byId("editor").hidden = true;
   await showLabels();
   return news;
 }
 
+/** @param {() => Promise<unknown>} change @param {string} news */
+const closingTheEditor = (change, news) => changing(async () => {
+  await change();
+  byId("editor").hidden = true;
+}, news);
+
+/** The description is saved first, so that a merger carries it along. The server asks before one. */
 async function saveLabel() {
   const [name, description] = [field("edit-name").value.trim(), field("edit-description").value.trim()];
-  const isMerger = name !== edited.name && (await get("labels", { typed: name })).some((one) => one.name === name);
-  const rename = () => act("relabel", { changes: { [edited.name]: name } });
-  if (isMerger) {
-    return confirm(`Merge ${edited.name} into ${name}? That cannot be undone.`) ? changing(rename, `Merged into ${name}.`) : "";
-  }
   if (description !== edited.description) await act("describe", { descriptions: { [edited.name]: description } });
-  if (name !== edited.name) await rename();
-  byId("editor").hidden = true;
-  await showLabels();
-  return `Saved ${name}.`;
+  edited.description = description;
+  return closingTheEditor(() => act("relabel", { changes: { [edited.name]: name } }), `Saved ${name}.`);
 }
 
 /** @param {Topic} topic */
@@ -79,19 +88,18 @@ function topicLine(topic) {
   const source = topic.named_by ? ` Named by ${topic.named_by}: ${topic.description}` : "";
   const about = element(
     "div", {}, name,
-    hint(`About ${number(topic.count)} documents. Words: ${topic.words.join(", ")}.${source}`),
+    hint(`About ${counted(topic.count, "document")}. Words: ${topic.words.join(", ")}.${source}`),
     ...topic.examples.map((text) => hint(`“${text}”`)),
   );
   const line = element("li", { className: "row" }, about);
   line.append(button("Accept", async () => {
     const typed = name.value.trim();
+    const same = (await get("labels", { typed })).find((one) => isSameName(one.name, typed));
+    if (same) throw new Error(`The codebook has ${same.name} already. Give this topic another name, or leave it.`);
     const meaning = topic.description ? `${topic.description} (written by ${topic.named_by})` : "";
-    const same = (await get("labels", { typed })).find((one) => one.name === typed);
-    const merge = () => act("describe", { descriptions: { [typed]: [same?.description, meaning].filter(Boolean).join("; ") } });
-    const add = () => act("add-labels", { labels: { [typed]: meaning } });
-    const news = await changing(same ? merge : add, same ? `Merged into ${typed}.` : `Added ${typed}.`);
-    if (news) line.remove();
-    return news;
+    await changing(() => act("add-labels", { labels: { [typed]: meaning } }), "");
+    line.remove();
+    return `Added ${typed}.`;
   }));
   return line;
 }
@@ -108,19 +116,20 @@ export async function openCodebook(visit) {
 
 export function setUpCodebook() {
   byId("codebook-search").oninput = () => showLabels().catch(complain);
-  byId("close-editor").onclick = () => (byId("editor").hidden = true);
+  byId("close-editor").onclick = () => (byId("editor").hidden = mayLeaveEditor());
+  onClick("check-new-labels", "Choosing the earlier documents…", checkNewLabels);
   onSubmit("rename", "One moment…", saveLabel);
   onSubmit("add-labels", "One moment…", () => changing(async () => {
     await act("add-labels", { labels: describedIn(field("added").value) });
     field("added").value = "";
-  }, "Added. Earlier documents that may have them will come up."));
-  onSubmit("split", "One moment…", () => changing(
+  }, "Added. Earlier documents are checked for them once you stop adding labels."));
+  onSubmit("split", "One moment…", async () => !mayLeaveEditor() ? "" : closingTheEditor(
     () => act("split", { old: edited.name, new: describedIn(field("split-parts").value) }),
     `The documents that had ${edited.name} will come up again.`,
   ));
   onSubmit("retire", "One moment…", async () => {
     if (!confirm(`Take ${edited.name} off every document? That cannot be undone.`)) return;
-    return changing(() => act("relabel", { changes: { [edited.name]: null } }), `Retired ${edited.name}.`);
+    return closingTheEditor(() => act("relabel", { changes: { [edited.name]: null } }), `Retired ${edited.name}.`);
   });
   onSubmit("suggest", "Looking for topics…", async () => {
     const topics = await post("suggest-labels", { n: 20, named: field("named").checked });

@@ -61,6 +61,12 @@ export const percent = (share) => `${Number((100 * share).toFixed(1))}%`;
 /** @param {string[]} names */
 export const listOf = (names) => names.join("; ") || "no labels";
 
+/** Names that differ only in case or spacing are one label. @param {string[]} names */
+export const isSameName = (...names) => new Set(names.map((name) => name.toLowerCase().replace(/\s/g, ""))).size === 1;
+
+/** @param {number} n @param {string} noun */
+export const counted = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
+
 /** @param {string} text */
 export const linesOf = (text) => text.split("\n").map((line) => line.trim()).filter(Boolean);
 

@@ -1,6 +1,6 @@
 // Starting a project, adding a file as its preview shows it, and erasing documents.
 
-import { attempt, byId, element, field, form, linesOf, number, offer, onClick, onSubmit, refresh } from "./dom.js";
+import { attempt, byId, counted, element, field, form, linesOf, offer, onClick, onSubmit, refresh } from "./dom.js";
 import { act, download, get, request } from "./server.js";
 
 const LEVELS = ["margin", "max_error", "min_recall", "confidence"];
@@ -55,6 +55,9 @@ async function previewCodebook(withRoles) {
 }
 
 async function start() {
+  if (field("labels-file").files?.length && field("typed-labels").value.trim()) {
+    throw new Error("You have typed labels and also chosen a table of them. Empty the box, and add those labels later in the codebook.");
+  }
   await sendCodebook("start");
   refresh();
   return "The project is started. Now add its documents.";
@@ -113,7 +116,7 @@ async function erase() {
   const n = (await act("remove", { ids, file })) ?? 0;
   form("erase").reset();
   refresh();
-  return `Erased ${number(n)} documents.`;
+  return `Erased ${counted(n, "document")}.`;
 }
 
 /** @param {Visit} visit */

@@ -1,20 +1,24 @@
 // One document at a time: what each key and button does to the state, and what is sent.
 
-import { draw, drawProgress } from "./card.js";
-import { address, byId, complain, field, listOf, say } from "./dom.js";
+import { draw, drawProgress, leaveSearch } from "./card.js";
+import { address, byId, complain, field, listOf, onClick, say } from "./dom.js";
+import { checkNewLabels, showQuestions } from "./questions.js";
 import { Outdated, act, deliver, get, patiently, pause, post, unsent } from "./server.js";
 import * as steps from "./state.js";
 import { draftOf, keepDraft, seat, who } from "./tab.js";
 
 const RENEW_SECONDS = 30;
+const IDLE_SECONDS = 180; // after so long with no key or click, a card's lease is left to run out
 const IS_MAC = /Mac|iP/.test(navigator.platform);
 
 let state = steps.EMPTY;
 /** @type {Visit} */
 let visit;
+let activeAt = Date.now();
 let pending = Promise.resolve(); // actions take turns, so none works on a card that is about to go
 
 const at = () => seat(visit.query.has("second"));
+const isIdle = () => Date.now() - activeAt > 1000 * IDLE_SECONDS;
 const isCorrection = () => visit.query.has("id");
 
 /** The only place where the state changes. @param {steps.Step} step */
@@ -33,16 +37,17 @@ function inTurn(action) {
 
 /** Show a turn's card, with any ticks that were left on it. @param {Turn} turn @param {Visit} since */
 async function show(turn, since) {
-  const { card } = turn;
+  const card = turn.questions.length ? null : turn.card;
   const draft = card && draftOf(card.id);
   const fits = draft && draft.kind === card.kind && draft.replaces === card.replaces;
   const today = (/** @type {number[]} */ numbers) => patiently(() => post("labels-today", { numbers }));
   const restore = fits ? steps.draftRestored(await today(draft.ticked), await today(draft.own), draft.note) : null;
   if (since.signal.aborted) return;
-  take(steps.turnCame(turn, performance.now()));
+  take(steps.turnCame({ ...turn, card }, performance.now()));
+  showQuestions(turn.questions, at());
   if (restore) take(restore);
   drawProgress(turn, at().second);
-  if (!card) waitForCard(turn.finished ? 2 : 0.5).catch(complain);
+  if (!turn.card) waitForCard(turn.finished ? 2 : 0.5).catch(complain);
 }
 
 /** @param {number} seconds */
@@ -50,17 +55,18 @@ async function waitForCard(seconds) {
   const [since, { shownAt }] = [visit, state];
   await pause(seconds);
   inTurn(async () => {
-    if (state.shownAt === shownAt && !since.signal.aborted) await show(await patiently(() => post("next", { at: at() })), since);
+    if (state.shownAt !== shownAt || since.signal.aborted) return;
+    if (isIdle()) waitForCard(seconds).catch(complain);
+    else await show(await patiently(() => post("next", { at: at() })), since);
   });
 }
 
 /** @param {string} id */
 const reopen = async (id, since = visit) => show(await patiently(() => post("document", { at: at(), id })), since);
 
-/** @param {Card} card @param {Label[] | null} ticked null skips it */
-async function send(card, ticked) {
+/** @param {Card} card @param {Label[] | null} labels null skips it */
+async function send(card, labels) {
   const since = visit;
-  const labels = ticked && [...card.keeps, ...ticked];
   const { id, shown, replaces, codebook } = card;
   const numbers = labels && labels.map((one) => one.number);
   const given = { id, labels: numbers, note: state.note, settles: visit.query.has("settle"), shown, replaces, codebook };
@@ -96,11 +102,14 @@ const settling = (action) => () => {
 function pickTyped() {
   const { typed, matches, highlighted } = state;
   take(steps.searched(""));
+  leaveSearch();
+  if (!typed.trim() && !matches[highlighted]) return;
   take(steps.noted(state.note));
   inTurn(async () => {
     const label = matches[highlighted] ?? (await patiently(() => get("labels", { typed })))[0];
-    if (label) return take(steps.picked(label));
+    if (label) return take(steps.picked(label, typed.trim()));
     take(steps.searched(typed));
+    byId("search").focus();
     say("No label matches that. Change the search, make a new label, or clear it with Escape.");
   });
 }
@@ -126,7 +135,10 @@ const sendNone = settling((card) => {
   say(`Not saved, since you have chosen ${listOf(own)}. Confirm that, or take it away first.`);
 });
 
-const skip = settling((card) => (isCorrection() ? undefined : send(card, null)));
+const skip = settling((card) => {
+  if (state.typed.trim()) return say(`Not skipped, since you have typed ${state.typed.trim()}. Clear it with Escape first.`);
+  return isCorrection() ? undefined : send(card, null);
+});
 
 function undo() {
   if (!state.shownAt || isCorrection() || state.sending) return;
@@ -150,7 +162,7 @@ function makeLabel() {
     const [label] = await get("labels", { typed: name });
     take(steps.picked(label));
     await reopen(card.id);
-    say(`${label.name} is in the codebook now. Earlier documents that may have it will come up.`);
+    say(`${label.name} is in the codebook now. Earlier documents are checked for it once you stop adding labels.`);
   });
 }
 
@@ -185,7 +197,7 @@ function shortcutFor({ key, code, ctrlKey }) {
 
 /** The action for a key, if it has one here. @param {KeyboardEvent} event */
 function actionFor(event) {
-  const { key, code } = event;
+  const { key } = event;
   const target = /** @type {HTMLElement} */ (event.target);
   if (event.isComposing || event.keyCode === 229 || event.metaKey) return null;
   if (event.altKey) return shortcutFor(event);
@@ -193,18 +205,42 @@ function actionFor(event) {
   if (target.id === "note") {
     return key === "Escape" || (key === "Enter" && !event.shiftKey) ? () => byId("text").focus() : null;
   }
-  if (key === "Escape") return () => take(steps.searched(""));
+  if (key === "Escape") return closeSearch;
   if (target.id === "search" && (key === "ArrowDown" || key === "ArrowUp")) {
     return () => (state.matches.length ? take(steps.highlightMoved(key === "ArrowDown" ? 1 : -1)) : search(state.typed));
   }
   if (key === "Enter" && !target.closest("button, a, summary")) {
     return state.typed.trim() || state.matches.length ? pickTyped : confirmCard;
   }
-  // The top row counts by its place, since on AZERTY it types other characters.
-  const digit = /^\d$/.test(key) ? key : !event.shiftKey && code.match(/^Digit(\d)$/)?.[1];
-  if (digit && !state.typed) return digit === "0" ? sendNone : () => take(steps.toggled(Number(digit) - 1));
-  if (/^\p{L}$/u.test(key)) byId("search").focus();
+  if (target.id === "search" && (state.typed || state.card.is_whole)) return null;
+  const own = labelKeyOf(event);
+  if (own === "0") return sendNone;
+  if (state.card.is_whole && own) return () => toggleByKey(own);
+  const opensSearch = key === "/" || (key === " " && !target.closest("button, a, summary, input"));
+  if (opensSearch) return () => byId("search").focus();
+  if (!state.card.is_whole && /^[\p{L}\d]$/u.test(key)) byId("search").focus();
   return null;
+}
+
+/** A digit, or a letter that is a capital just if Shift is down, whatever Caps Lock says. @param {KeyboardEvent} event */
+function labelKeyOf({ key, code, shiftKey }) {
+  if (/^\d$/.test(key)) return key;
+  // A key that types another character, as on AZERTY's top row or in another script, counts by its place.
+  const letter = /^[a-z]$/i.test(key) ? key : /^\p{L}$/u.test(key) && code.match(/^Key([A-Z])$/)?.[1];
+  if (letter) return shiftKey ? letter.toUpperCase() : letter.toLowerCase();
+  return (!shiftKey && code.match(/^Digit(\d)$/)?.[1]) || "";
+}
+
+/** @param {string} key */
+function toggleByKey(key) {
+  const place = state.choices.findIndex((one) => one.keys.includes(key));
+  if (place < 0) say(`No label has the key ${key}. To search or to make a label, press Space first.`);
+  else take(steps.toggled(place));
+}
+
+function closeSearch() {
+  take(steps.searched(""));
+  leaveSearch();
 }
 
 export function setUpLabelling() {
@@ -218,7 +254,9 @@ export function setUpLabelling() {
     take(steps.searched(field("search").value));
     if (state.typed) search(state.typed);
   };
-  byId("search").onclick = () => state.matches.length || search(state.typed);
+  byId("search").onclick = () => state.card?.is_whole || state.matches.length || search(state.typed);
+  onClick("check-now", "Choosing the earlier documents…", checkNewLabels);
+  for (const sign of ["keydown", "pointerdown"]) addEventListener(sign, () => (activeAt = Date.now()), true);
   addEventListener("keydown", (event) => {
     const action = byId("label").hidden ? null : actionFor(event);
     if (!action) return;
@@ -226,7 +264,8 @@ export function setUpLabelling() {
     if (!event.repeat || event.key.startsWith("Arrow")) action();
   });
   // A failure here shows when the verdict is sent.
-  setInterval(() => state.card && post("renew", { at: at() }).catch(() => {}), 1000 * RENEW_SECONDS);
+  const holdsCards = () => state.card || (!byId("label").hidden && !byId("questions").hidden);
+  setInterval(() => holdsCards() && !isIdle() && post("renew", { at: at() }).catch(() => {}), 1000 * RENEW_SECONDS);
 }
 
 /** Show the next document or, with an id in the address, that one. @param {Visit} opened */
@@ -236,7 +275,7 @@ export async function openLabelling(opened) {
   visit = opened;
   take(() => steps.EMPTY);
   opened.signal.addEventListener("abort", () => take(() => steps.EMPTY));
-  byId("no-card").hidden = true;
+  byId("no-card").hidden = byId("questions").hidden = true;
   for (const id of ["skip", "undo", "progress-row"]) byId(id).hidden = isCorrection();
   const id = opened.query.get("id");
   await (id === null ? show(await patiently(() => post("next", { at: at() })), opened) : reopen(id));

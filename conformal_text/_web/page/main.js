@@ -23,7 +23,7 @@ const SCREENS = {
   coders: openCoders,
 };
 /** The parts of hidden screens that may still hold a respondent's words. */
-const SHOW_DOCUMENTS = ["topics", "found", "values", "slips", "disagreements", "recent", "preview", "text", "cells", "context", "document-id", "spoken", "quotations"];
+const SHOW_DOCUMENTS = ["topics", "found", "values", "slips", "disagreements", "recent", "preview", "text", "cells", "context", "document-id", "spoken", "quotations", "question-lists"];
 let leaving = new AbortController();
 let erased = 0; // the latest erasure that this tab has dealt with
 

@@ -79,14 +79,23 @@ async function showForecast() {
   }));
 }
 
+/** A run is offered only while its answers can change the result. @param {Asking} asking */
+function showAsking({ is_running: isRunning, news, can_help: canHelp }) {
+  byId("asking").hidden = !canHelp && !isRunning && !news;
+  byId("ask").hidden = isRunning || !canHelp;
+  byId("stop-asking").hidden = !isRunning;
+  byId("ask-news").textContent = news;
+}
+
 /** @param {Visit} visit */
 export async function openOverview({ project, signal }) {
   offerColumns(project);
   byId("show-forecast").hidden = byId("margin-goal").hidden = !project.pile;
-  byId("asking").hidden = !project.language_model;
+  byId("asking").hidden = true;
   byId("ask-name").textContent = project.language_model;
   for (let shown = ""; !signal.aborted; await pause(POLL_SECONDS)) {
     if (shown && document.hidden) continue;
+    if (project.language_model) showAsking(await patiently(() => get("asking")));
     const version = await patiently(() => get("version"));
     if (version === shown || signal.aborted) continue;
     const began = performance.now();
@@ -101,7 +110,15 @@ export async function openOverview({ project, signal }) {
 export function setUpOverview() {
   byId("plot").onload = () => (byId("plot").hidden = false);
   onClick("show-forecast", "Working out the forecast…", showForecast);
-  onClick("ask", "Asking. You can go on labelling meanwhile.", () => post("ask", { again: field("ask-again").checked }));
+  onClick("ask", "Working out the cost…", async () => {
+    const news = await post("ask", { again: field("ask-again").checked });
+    showAsking(await get("asking"));
+    return news || "The run has begun. You can go on labelling, or close this tab.";
+  });
+  onClick("stop-asking", "", async () => {
+    await post("stop-asking");
+    return "The run ends once the calls on their way are back.";
+  });
   onClick("read-doubtful", "One moment…", async () => {
     await act("read-doubtful");
     location.hash = "#label";

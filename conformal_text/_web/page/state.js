@@ -10,7 +10,7 @@
  * @property {number} shownAt in milliseconds
  * @property {string} typed in the search box
  * @property {Label[]} matches
- * @property {number} highlighted among the matches
+ * @property {number} highlighted among the matches; -1 is none
  * @property {Judgement | null} sending
  * @property {Recent[]} recent what Undo goes back through, newest first
  */
@@ -32,7 +32,7 @@ export const turnCame = ({ card, recent }, now) => () =>
 /** `ticked` and `own` are the draft's labels, as today's codebook has them. @param {Label[]} ticked @param {Label[]} own @param {string} note @returns {Step} */
 export const draftRestored = (ticked, own, note) => (state) => {
   const isAmong = (/** @type {Label[]} */ labels, /** @type {Label} */ one) => labels.some((x) => x.number === one.number);
-  const more = state.card?.kind === "question" ? [] : ticked.filter((one) => !isAmong(state.choices, one));
+  const more = ticked.filter((one) => !isAmong(state.choices, one));
   const choices = [...state.choices, ...more].map((one) =>
     ({ ...one, ticked: isAmong(ticked, one), guessed: !isAmong(own, one) }));
   return { ...state, choices, note };
@@ -45,11 +45,12 @@ export const toggled = (place) => (state) => {
   return { ...state, choices, isTouched: true };
 };
 
-/** @param {Label} label @returns {Step} */
-export const picked = (label) => (state) => {
-  const choice = { ...label, ticked: true, guessed: false };
-  const isListed = state.choices.some((one) => one.number === label.number);
-  const choices = isListed ? state.choices.map((one) => (one.number === label.number ? choice : one)) : [...state.choices, choice];
+/** A label that was found by its own key is turned over, as that key would; any other is ticked. @param {Label} label @returns {Step} */
+export const picked = (label, typed = "") => (state) => {
+  const place = state.choices.findIndex((one) => one.number === label.number);
+  if (place < 0) return { ...state, choices: [...state.choices, { ...label, ticked: true, guessed: false }], isTouched: true };
+  const ticked = !(/^\d+$/.test(typed) && label.keys.includes(typed) && state.choices[place].ticked);
+  const choices = state.choices.map((one, i) => (i === place ? { ...one, ticked, guessed: false } : one));
   return { ...state, choices, isTouched: true };
 };
 
@@ -61,11 +62,13 @@ export const searched = (typed) => (state) => ({ ...state, ...NO_SEARCH, typed }
 
 /** @param {string} typed @param {Label[]} matches @returns {Step} */
 export const matchesCame = (typed, matches) => (state) =>
-  (typed === state.typed ? { ...state, matches, highlighted: 0 } : state);
+  (typed === state.typed ? { ...state, matches, highlighted: typed.trim() ? 0 : -1 } : state);
 
 /** @param {number} by @returns {Step} */
-export const highlightMoved = (by) => (state) =>
-  ({ ...state, highlighted: (state.highlighted + by + state.matches.length) % state.matches.length });
+export const highlightMoved = (by) => (state) => {
+  const from = state.highlighted < 0 && by < 0 ? 0 : state.highlighted;
+  return { ...state, highlighted: (from + by + state.matches.length) % state.matches.length };
+};
 
 /** @param {Record<string, string[]>} words @returns {Step} */
 export const wordsCame = (words) => (state) => {

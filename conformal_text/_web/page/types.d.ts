@@ -1,7 +1,7 @@
 // What the server sends. `make check-page` holds the page's code against these.
 
-interface Label { number: number; name: string; description: string; path: string[] }
-interface Choice extends Label { ticked: boolean; guessed: boolean; words?: string[] }
+interface Label { number: number; name: string; description: string; path: string[]; keys: string[] }
+interface Choice extends Label { ticked: boolean; guessed: boolean; stressed?: boolean; words?: string[] }
 interface Seat { seat: string; who: string; second: boolean }
 
 interface Project {
@@ -24,10 +24,11 @@ interface Card {
   text: string;
   context: [string, string][];
   columns: [string, string][];
-  kind: "guess" | "blind" | "question" | "second" | "done" | "filed";
+  kind: "guess" | "blind" | "question" | "second" | "done" | "filed" | "sought";
   why: string;
   choices: Choice[];
-  keeps: Label[]; // a question leaves these as they are
+  is_whole: boolean; // the choices are the whole codebook
+  under: number | null; // the label under which a question is listed
   shown: number[] | null;
   replaces: number;
   who: string;
@@ -50,11 +51,13 @@ interface Recent { id: string; text: string; step: string }
 
 interface Turn {
   card: Card | null;
+  questions: Card[]; // if there are any, they are shown as a list, in place of the card
+  holders: string;
   saved: Saved | null;
   recent: Recent[];
   finished: boolean;
   learning: string;
-  progress: Record<"by_people" | "by_model" | "waiting" | "readings", number> & { cards_left: number | null };
+  progress: Record<"by_people" | "by_model" | "waiting" | "readings", number> & { cards_left: number | null; has_postponed: boolean };
   trouble: string;
 }
 
@@ -100,9 +103,11 @@ interface Limits { max_error: number; min_recall: number }
 interface Forecast extends Limits { readings: number; margin?: number | null; by?: string }
 interface Line { id: string; text: string; kind: Card["kind"]; labels: string[]; who: string; note: string }
 interface Found { count: number; size: number; documents: Line[] }
+interface Likeliest { documents: { id: string; text: string }[]; more_are_unlikely: boolean }
+interface Asking { is_running: boolean; news: string; can_help: boolean }
 interface Slip { id: string; text: string; labels: string[]; suggested: string[] }
 interface Counted extends Label { count: number }
-interface Codebook { labels: Counted[]; n_labels: number; review_labels: string[]; review_words: string[] }
+interface Codebook { labels: Counted[]; n_labels: number; has_postponed: boolean; review_labels: string[]; review_words: string[] }
 interface Topic { name: string; description: string; words: string[]; examples: string[]; count: number; named_by: string }
 interface Side { who: string; labels: Label[]; note: string; stands: boolean; second: boolean }
 interface Dispute { id: string; text: string; replaces: number; verdicts: Side[] }
@@ -151,7 +156,10 @@ interface Replies {
   "suggest-labels": Topic[];
   agreement: Agreement;
   disputes: Disputes;
+  likeliest: Likeliest;
   ask: string;
+  asking: Asking;
+  "stop-asking": null;
   do: number | null;
   "agreement-sample": number;
   renew: null;
@@ -161,7 +169,7 @@ interface Replies {
 /** The methods of the project that the page may call as they are. */
 type Action =
   | "relabel" | "add-labels" | "describe" | "split" | "always-review" | "remove"
-  | "set-limits" | "finish" | "audit-more" | "read-doubtful" | "set-weight";
+  | "set-limits" | "finish" | "audit-more" | "read-doubtful" | "set-weight" | "check-new-labels";
 
 /** One opening of a screen. It is over once `signal` is aborted. */
 interface Visit { project: Project; query: URLSearchParams; signal: AbortSignal }
