@@ -1,4 +1,7 @@
-"""Answers: the app reviews at 30% limits, with `LinearText`, for seeds 0 to 9. Useless answers are
+"""Strong answers: each pile at 5% limits with the default model, for seeds 0 to 9, with a large
+language model's recorded answers, less the rows that were in its prompt. The two factors of the
+forecast for strong answers were chosen on these two piles, with the seeds 100 to 103. Answers: the
+app reviews at 30% limits, with `LinearText`, for seeds 0 to 9. Useless answers are
 GPT-4o's for other documents, and hostile ones name three labels that are all wrong. Topics: one
 matches a label if its documents have an F1 of 0.5 or more against that label's. NMF has 20
 components of TF-IDF without English stop words, and the best of five rules for a topic's
@@ -12,7 +15,8 @@ import numpy as np
 from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from benchmarks.corpora import pile, survey
+from benchmarks.corpora import model_answers, pile, survey
+from benchmarks.margins import default_model
 from benchmarks.fitted import means
 from benchmarks.working import one_pile
 from conformal_text import Documents, LinearText
@@ -33,6 +37,12 @@ def with_answers_of(kind: str, seed: int) -> dict[str, Any]:
     }
     answers = {"answer": runs[kind]} if kind in runs else {}
     return one_pile(documents, labels, LinearText(), seed, 0.3, answers=answers)
+
+
+def with_strong_answers(name: str, seed: int) -> dict[str, Any]:
+    (documents, labels), answers = pile(name), model_answers(name)
+    columns = {"answer": list(answers.values())}
+    return one_pile(documents[np.array(list(answers))], labels, default_model(name), seed, answers=columns)
 
 
 def n_matched(members: Any, documents: Documents) -> int:
@@ -59,6 +69,10 @@ def topics(name: str) -> dict[str, float]:
 def run() -> Any:
     kinds = "none", "GPT-4o", "useless", "hostile"
     return {
+        "strong answers": {
+            name: means([with_strong_answers(name, seed) for seed in range(10)])
+            for name in ("NLU++ banking", "ANES attacks")
+        },
         "answers": {
             kind: means([with_answers_of(kind, seed) for seed in range(10)]) for kind in kinds
         },

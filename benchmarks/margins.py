@@ -33,7 +33,7 @@ PILES = [
 
 
 @cache
-def _default_model(name: str) -> Any:
+def default_model(name: str) -> Any:
     """The model that a project chooses for a pile, chosen just once."""
     documents, labels = pile(name)
     with tempfile.TemporaryDirectory() as folder:
@@ -52,7 +52,7 @@ def new_survey(
         columns["answer"] = list(model_answers(name).values())
     answers = ["answer"] if advised else []
     terms = {"margin": MARGIN, "random_state": seed, "answers": answers}
-    project = Project.create(folder, labels, pile=True, model=_default_model(name), **terms)
+    project = Project.create(folder, labels, pile=True, model=default_model(name), **terms)
     truth = {str(i): documents.labels[i] for i in rows}
     project.add([documents.texts[i] for i in rows], list(truth), columns=columns)
     return project, truth

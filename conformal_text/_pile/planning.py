@@ -25,6 +25,7 @@ from conformal_text._coding.learning import (
     trained_on,
     training_rows,
     unfitted_model,
+    with_lessons,
 )
 from .._coding.rules import must_be_read
 from .._engine import deciding
@@ -40,7 +41,7 @@ from .._store.rounds import Attempt, Learning, PileRound, Progress, Quota
 from .._store.states import BY_MODEL, UNLABELLED, State
 from .._store.store import Store
 from .._store.terms import Limits
-from .._text.label_cells import Answered
+from .._text.label_cells import Answered, Names
 
 if TYPE_CHECKING:
     from conformal_text._models.described import DescribedText
@@ -52,8 +53,31 @@ __all__ = ['FORECAST_LIMITS', 'Outlook', 'Plan', 'plan_attempt', 'plan_last_atte
 _FEWEST_EXAMPLES = 10  # that have any label
 _CAUTION = Doubts(sure=1.2, further=0.5)
 _INEXPERIENCE = 200  # over the number of examples, it adds to the doubt of sure labels
+_STRONG_ANSWERS = 0.75
+_WITH_STRONG_ANSWERS = Doubts(sure=1, further=0.4)
 _AFTER_FAILURE = 1.3  # each audit that was given up shows that the model errs more than it expects
 _SLIPS = 0.005  # the mistakes expected of a confirmed guess
+
+
+def _votes_in(text: Answered, names: Names) -> tuple[list[str], list[str]]:
+    """The labels that at least half of a language model's runs name, and those that fewer do."""
+    runs = [run for run in text.answers if run is not None]
+    votes = Counter(name for run in runs for name in {*map(names.find, run)} if name)
+    most = sorted(name for name, n in votes.items() if 2 * n >= len(runs))
+    return most, sorted(votes.keys() - most)
+
+
+def _agreement_of_answers(documents: Sequence[Document], store: Store) -> float:
+    """The F1 of a language model's answers against people's labels; 0 if there are none."""
+    if not (store.terms.answers or store.terms.asked):
+        return 0.0
+    book, both, each = store.book, 0, 0
+    names = book.as_typed()
+    for one, text in zip(documents, texts_of(documents, store), strict=True):
+        answer = book.most_specific(book.numbered(_votes_in(cast(Answered, text), names)[0]))
+        true = book.most_specific(one.labels)
+        both, each = both + len({*answer} & {*true}), each + len(answer) + len(true)
+    return 2 * both / max(each, 1)
 
 
 class Outlook:
@@ -99,7 +123,17 @@ class Outlook:
     def answers(self) -> Answers:
         """The model's outputs for the distinct texts."""
         texts = texts_of(self.distinct, self.store)
-        return Answers(self._trained.engine, self._trained.inputs.read(texts))
+        answers = Answers(self._trained.engine, self._trained.inputs.read(texts))
+        scorer = answers.scorer
+        scorer.chances = with_lessons(scorer.chances, answers.coding, self.distinct, self.store)
+        return answers
+
+    @cached_property
+    def doubts(self) -> Doubts:
+        """How to correct the model's chances, before any audit has failed."""
+        if _agreement_of_answers(self.training, self.store) >= _STRONG_ANSWERS:
+            return _WITH_STRONG_ANSWERS
+        return Doubts(_CAUTION.sure + _INEXPERIENCE / len(self.training), _CAUTION.further)
 
     @cached_property
     def late_chances(self) -> dict[int, Chances]:
@@ -119,9 +153,8 @@ class Outlook:
         return _SLIPS * n_uncertain
 
     def forecast(self, limits: Limits, at_once: bool = False) -> Forecast:
-        sure = _CAUTION.sure + _INEXPERIENCE / len(self.training)
         setback = _AFTER_FAILURE**self.n_failures
-        doubts = Doubts(sure * setback, _CAUTION.further * setback)
+        doubts = Doubts(self.doubts.sure * setback, self.doubts.further * setback)
         labelled = table_of((document.labels for document in self.labelled), self.book.parent_of)
         missed = sum(map(self.expected_missed, self.uncertain))
         situation = Situation(limits, self.risk, labelled, len(self.uncertain), missed, at_once)
@@ -251,11 +284,9 @@ def _first_decisions(outlook: Outlook, documents: Sequence[Document]) -> list[De
     if terms.answers or terms.asked:
         names = book.as_typed()
         for decision, text in zip(decisions, texts_of(documents, store), strict=True):
-            runs = [run for run in cast(Answered, text).answers if run is not None]
-            votes = Counter(name for run in runs for name in {*map(names.find, run)} if name)
-            most = sorted(name for name, n in votes.items() if 2 * n >= len(runs))
-            decision.proposed = book.numbered(most)
-            decision.others = book.numbered(sorted(votes.keys() - most))
+            decision.proposed, decision.others = map(
+                book.numbered, _votes_in(cast(Answered, text), names)
+            )
     elif terms.model_name == "DescribedText" and book.entries:
         model = cast("DescribedText", unfitted_model(store, outlook.trusted))
         model.fit([], [], descriptions=cast(dict[Label, str], book.descriptions()))

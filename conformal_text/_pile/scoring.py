@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.model_selection import KFold
 
-from .._coding.learning import fitted_to, model_and_corpus, texts_of
+from .._coding.learning import fitted_to, model_and_corpus, texts_of, with_lessons
 from .._store.codebook import Codebook
 from .._store.records import Chances, Document, Numbers
 from .._store.store import Store
@@ -45,17 +45,21 @@ def held_out_scores(
     unfitted, corpus = model_and_corpus(examples, store, book, trusted)
     rng, everyone = np.random.default_rng(store.terms.seed), np.arange(len(examples))
     model, own = fitted_to(unfitted, corpus, everyone, rng)
-    found = dict(zip(read, _chances(own, corpus.coding, book), strict=False))
+
+    def scores_of(scored: Sequence[Document], outputs: Outputs) -> dict[int, Chances]:
+        outputs = with_lessons(outputs, corpus.coding, scored, store)
+        keys = (one.key for one in scored)
+        return dict(zip(keys, _chances(outputs, corpus.coding, book), strict=True))
+
+    found = scores_of(examples[: len(read)], own[: len(read)]) if read else {}
     if np.isnan(own.values[:, 0]).any():
         for rows, left_out in KFold(_FOLDS, shuffle=True, random_state=0).split(everyone):
             if len(wanted := left_out[left_out < len(read)]):
                 outputs = fitted_to(unfitted, corpus, rows, rng)[0].outputs(corpus.texts_at(wanted))
-                keys = (examples[i].key for i in wanted)
-                found.update(zip(keys, _chances(outputs, corpus.coding, book), strict=True))
+                found |= scores_of([examples[i] for i in wanted], outputs)
     for start in range(0, len(unread), _PAGE):
         page = unread[start : start + _PAGE]
-        scores = _chances(model.outputs(texts_of(page, store)), corpus.coding, book)
-        found.update(zip((one.key for one in page), scores, strict=True))
+        found |= scores_of(page, model.outputs(texts_of(page, store)))
     return found
 
 # %% ../../nbs/12_pile/09_scoring.ipynb #f5b4c093

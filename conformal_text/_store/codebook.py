@@ -92,6 +92,11 @@ class Codebook:
         found = set(numbers)
         return found.union(*map(self.ancestors, found)) if self.parent_of else found
 
+    def most_specific(self, numbers: Collection[int]) -> Numbers:
+        """Those of some labels that are no ancestor of another."""
+        implied = {parent for number in numbers for parent in self.ancestors(number)}
+        return tuple(number for number in numbers if number not in implied)
+
     def parts(self, number: int) -> list[int]:
         """A label, and all the labels that were merged into it."""
         merged = self._merged_into.get(number, [])

@@ -57,7 +57,9 @@ def card_of(store: Store, document: Document, who: str, is_second: bool = False)
     guess = shown = None if is_second else document.shown
     is_fresh = kind == "guess" and guess is not None and not document.filed
     if is_fresh and document.decision and document.decision.chances:
-        shown = tuple(label for label, chance in document.decision.chances if chance >= _LIKELY)
+        likely = [label for label, chance in document.decision.chances if chance >= _LIKELY]
+        parents = set(book.parent_of.values()).difference(guess or ())
+        shown = tuple(label for label in likely if label not in parents)
     own = (
         verdict
         if kind == "done"
