@@ -1,6 +1,6 @@
 """Strong answers: each pile at 5% limits with the default model, for seeds 0 to 9, with a large
-language model's recorded answers, less the rows that were in its prompt. The two factors of the
-forecast for strong answers were chosen on these two piles, with the seeds 100 to 103. Answers: the
+language model's recorded answers, less the rows that were in its prompt. The forecast's
+constants for strong answers were chosen on these two piles, with the seeds 100 to 109. Answers: the
 app reviews at 30% limits, with `LinearText`, for seeds 0 to 9. Useless answers are
 GPT-4o's for other documents, and hostile ones name three labels that are all wrong. Topics: one
 matches a label if its documents have an F1 of 0.5 or more against that label's. NMF has 20
@@ -42,7 +42,9 @@ def with_answers_of(kind: str, seed: int) -> dict[str, Any]:
 def with_strong_answers(name: str, seed: int) -> dict[str, Any]:
     (documents, labels), answers = pile(name), model_answers(name)
     columns = {"answer": list(answers.values())}
-    return one_pile(documents[np.array(list(answers))], labels, default_model(name), seed, answers=columns)
+    return one_pile(
+        documents[np.array(list(answers))], labels, default_model(name), seed, answers=columns
+    )
 
 
 def n_matched(members: Any, documents: Documents) -> int:

@@ -3,6 +3,7 @@
 import json
 import os
 import platform
+import subprocess
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -16,13 +17,25 @@ def read() -> dict[str, Any]:
 
 def write(section: str, method: str, figures: Any) -> None:
     """Replace one section, with how and on what it was measured."""
-    entry = {"method": " ".join(method.split()), "hardware": _hardware(), "figures": figures}
+    entry = {
+        "method": " ".join(method.split()),
+        "hardware": _hardware(),
+        "commit": _commit(),
+        "figures": figures,
+    }
     rounded = json.loads(
         json.dumps(entry, default=lambda value: value.tolist()),
         parse_float=lambda digits: float(f"{float(digits):.5g}"),
     )
     sections = dict(sorted((read() | {section: rounded}).items()))
     PATH.write_text(json.dumps(sections, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def _commit() -> str:
+    line = ["git", "rev-parse", "--short", "HEAD"]
+    return subprocess.run(
+        line, cwd=PATH.parent, capture_output=True, text=True, check=True
+    ).stdout.strip()
 
 
 def _hardware() -> str:

@@ -74,7 +74,9 @@ def test_an_edit_of_the_codebook_encodes_no_document_again(tmp_path, monkeypatch
     model = DescribedText(tiny_encoder(str(tmp_path / "encoder")))
     project, encoded, states = started(tmp_path / "p", model=model), [], Source.states
     work_through(project, TRUTH, most=60)
-    monkeypatch.setattr(Source, "states", lambda s, texts: encoded.extend(texts) or states(s, texts))
+    monkeypatch.setattr(
+        Source, "states", lambda s, texts: encoded.extend(texts) or states(s, texts)
+    )
     project.describe({"login": "cannot get in"}), project.add_labels(["praise"]), project.next(1)
     assert "cannot get in" in encoded and not set(encoded) & set(DOCUMENTS.texts)
 
@@ -116,7 +118,17 @@ def test_a_row_that_was_sought_is_read_blind_before_it_estimates(tmp_path):
 
 def test_a_sheet_can_seek_a_label_and_the_status_says_who_holds_what(tmp_path):
     project = started(tmp_path / "p")
-    run(["project", "sheet", str(project.folder), "-o", str(tmp_path / "r.csv"), "--label", "refund"])
+    run(
+        [
+            "project",
+            "sheet",
+            str(project.folder),
+            "-o",
+            str(tmp_path / "r.csv"),
+            "--label",
+            "refund",
+        ]
+    )
     assert (tmp_path / "r.csv").read_text(encoding="utf-8-sig").lower().count("refund") >= 20
     project.sheet(tmp_path / "march.csv", 5), ReviewQueue(project.folder).next(TAB)
     assert "the sheet march.csv (5), a reviewer (1)" in " ".join(project.status().notes)
@@ -143,7 +155,9 @@ def test_a_key_ticks_the_same_label_on_every_card(browser, tmp_path):
 
 
 def test_a_large_codebook_has_numbers_for_keys(browser, tmp_path):
-    project = started(tmp_path, [f"topic {chr(97 + k % 26)}{chr(97 + k // 26)}" for k in range(150)])
+    project = started(
+        tmp_path, [f"topic {chr(97 + k % 26)}{chr(97 + k // 26)}" for k in range(150)]
+    )
     with reviewing(tmp_path) as (_, port):
         page = opened(browser, port)
         for number in ("123", "7", "123"):
@@ -206,7 +220,10 @@ def test_an_edited_description_is_not_dropped_in_silence(browser, tmp_path):
     project, asked = started(tmp_path), []
     with reviewing(tmp_path) as (_, port):
         page = opened(browser, port)
-        page.on("dialog", lambda d: asked.append(d.message) or (d.accept() if asked[1:] else d.dismiss()))
+        page.on(
+            "dialog",
+            lambda d: asked.append(d.message) or (d.accept() if asked[1:] else d.dismiss()),
+        )
         page.click("nav >> text=Codebook"), page.click("[aria-label='Change refund']")
         page.fill("#edit-description", "money back"), page.click("[aria-label='Change login']")
         assert "not saved" in asked[0] and page.input_value("#edit-description") == "money back"

@@ -86,7 +86,10 @@ def test_a_filtered_text_blocks_no_run(tmp_path):
 @pytest.mark.parametrize(
     ("reply", "said"),
     [
-        ((400, [{"error": {"message": "API key not valid."}}]), r"API key not valid.*Check the key"),
+        (
+            (400, [{"error": {"message": "API key not valid."}}]),
+            r"API key not valid.*Check the key",
+        ),
         ((429, {"error": {"code": "insufficient_quota"}}), "no credit"),
         ((402, {"error": {"message": "pay"}}), "no credit"),
     ],
@@ -143,6 +146,8 @@ def test_a_downloaded_encoder_needs_no_hub(tmp_path):
         kept = {k: v for k, v in os.environ.items() if "proxy" not in k.lower() and k[:3] != "HF_"}
         kept |= {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_ENDPOINT": f"https://{own}"}
         line = [sys.executable, "-c", script, project.folder]
-        done = subprocess.run(line, env=kept | {"HTTPS_PROXY": f"http://{own}"}, capture_output=True)
+        done = subprocess.run(
+            line, env=kept | {"HTTPS_PROXY": f"http://{own}"}, capture_output=True
+        )
         proxy.shutdown()
     assert done.stdout.strip() == b"5" and calls == [], done.stderr

@@ -81,12 +81,11 @@ _FORECAST_DRAWS = 60  # as how many draws the forecast counts
 def growth_of(mean: Floats, square: Floats, m: Floats, most: float, stakes: Floats) -> Floats:
     """By how much a draw should raise the logarithm of the wealth; the last axis is the stakes."""
     m = np.clip(m, 0, most * (1 - 1e-6))[..., None]
-    mean = np.minimum(mean, most * (1 - 1e-6))[..., None]
-    variance = np.maximum(square[..., None] - mean**2, 1e-9)
-    small = np.maximum(mean - variance / (most - mean), 0)
-    chance = (mean - small) / (most - small)
-    wins = np.log1p(stakes * (m - small) / (most - m))
-    return np.asarray(chance * np.log1p(-stakes) + (1 - chance) * wins)
+    mean = np.clip(mean, 1e-9, most * (1 - 1e-6))[..., None]
+    typical = np.clip(square[..., None] / mean, mean, most)
+    chance = mean / typical
+    wins, loses = (np.log1p(stakes * (m - loss) / (most - m)) for loss in (0, typical))
+    return np.asarray(chance * loses + (1 - chance) * wins)
 
 
 def bet_for(mean: float, square: float, most: float, risk: float, n_draws: float) -> Bet:

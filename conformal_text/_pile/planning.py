@@ -54,7 +54,7 @@ _FEWEST_EXAMPLES = 10  # that have any label
 _CAUTION = Doubts(sure=1.2, further=0.5)
 _INEXPERIENCE = 200  # over the number of examples, it adds to the doubt of sure labels
 _STRONG_ANSWERS = 0.75
-_WITH_STRONG_ANSWERS = Doubts(sure=1, further=0.4)
+_WITH_STRONG_ANSWERS = Doubts(sure=1.2, further=0.4)
 _AFTER_FAILURE = 1.3  # each audit that was given up shows that the model errs more than it expects
 _SLIPS = 0.005  # the mistakes expected of a confirmed guess
 
@@ -129,9 +129,13 @@ class Outlook:
         return answers
 
     @cached_property
+    def has_strong_answers(self) -> bool:
+        return _agreement_of_answers(self.training, self.store) >= _STRONG_ANSWERS
+
+    @property
     def doubts(self) -> Doubts:
         """How to correct the model's chances, before any audit has failed."""
-        if _agreement_of_answers(self.training, self.store) >= _STRONG_ANSWERS:
+        if self.has_strong_answers:
             return _WITH_STRONG_ANSWERS
         return Doubts(_CAUTION.sure + _INEXPERIENCE / len(self.training), _CAUTION.further)
 
@@ -302,6 +306,7 @@ def _first_decisions(outlook: Outlook, documents: Sequence[Document]) -> list[De
 _NOT_WORTH_A_ROUND = 10
 _NOT_WORTH_A_SHEET = 80  # since handing a sheet out and taking it back is a chore
 _SHORT_AUDIT = 400  # readings
+_SHORT_WITH_STRONG_ANSWERS = 100  # readings
 _EXAMPLES_PER_DRAW = 1.4  # that a longer audit waits for
 
 
@@ -351,7 +356,8 @@ def plan_next_round(outlook: Outlook, n: int | None) -> Plan:
     is_ripe = found.to_label < (_NOT_WORTH_A_SHEET if n is None else _NOT_WORTH_A_ROUND)
     takes_all = found.to_label + 1 >= len(distinct) > 1
     asked = questions(at_once=is_ripe)
-    if found.to_audit > max(_SHORT_AUDIT, n_examples / _EXAMPLES_PER_DRAW):
+    short = _SHORT_WITH_STRONG_ANSWERS if outlook.has_strong_answers else _SHORT_AUDIT
+    if found.to_audit > max(short, n_examples / _EXAMPLES_PER_DRAW):
         round.to_label = max(round.to_label, min(_NOT_WORTH_A_SHEET, len(distinct)))
     elif is_ripe and not (takes_all or ruled or asked):
         return plan_attempt(outlook, found, None)
