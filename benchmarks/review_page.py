@@ -1,5 +1,5 @@
 """Keys: NLU++ banking is worked through, and each card is settled rightly with the fewest keys: a
-digit for each wrong tick, the shortest search and Enter for a label that is not shown, and Enter.
+label's own key for each wrong tick, with Shift counted as a key, and then Enter.
 Audits, which show no guess, count too. The stream starts from folds 0 to 15, labelled. Waits: one
 reviewer in Chromium and seven scripted ones each settle a document of a banking pile every second,
 with `LinearText`, until 900 are done; the wait runs from the verdict to the next card. The browser
@@ -30,18 +30,10 @@ from conformal_text._web.review_queue import ReviewQueue
 NAME = "NLU++ banking"
 
 
-def _typed(queue: ReviewQueue, name: str) -> int:
-    """Letters, arrow keys and Enter."""
-    found = ([x["name"] for x in queue.search(name[:n], 8)] for n in range(1, len(name) + 1))
-    return 1 + min(n + names.index(name) for n, names in enumerate(found, 1) if name in names)
-
-
 def _keys(queue: ReviewQueue, document: Document, true: list[str]) -> int:
     choices = card_of(queue.store, document, "")["choices"]
-    ticked = {label["name"] for label in choices if label["ticked"]}
-    shown = [label["name"] for label in choices][:9]
-    changes = ticked ^ set(true) if true else ()
-    return 1 + sum(1 if name in shown else _typed(queue, name) for name in changes)
+    wrong = [one for one in choices if true and one["ticked"] != (one["name"] in true)]
+    return 1 + sum(1 + one["keys"][0].isupper() for one in wrong)
 
 
 def keys(model: Any, pile: bool) -> dict[str, dict[str, float]]:
@@ -83,7 +75,7 @@ def _scripted(port: int, seat: int, truth: list[list[int]]) -> list[tuple[float,
 
     turn = ask("next")
     time.sleep(seat / 8)
-    while turn["states"]["done"] < 900:
+    while turn["progress"]["by_people"] < 900:
         time.sleep(1)
         id, start = turn["card"]["id"], time.perf_counter()
         seen = {name: turn["card"][name] for name in ("id", "shown", "replaces", "codebook")}

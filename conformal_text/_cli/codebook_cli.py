@@ -109,7 +109,7 @@ def suggest_labels(
         by = f", named by {topic['named_by']}" if topic["named_by"] else ""
         click.echo(f"{topic['name']} (about {topic['count']:,}{by}): {', '.join(topic['words'])}")
         click.echo("".join(f"  {text[:100]!r}\n" for text in topic["examples"]))
-    say("To accept a topic, use project relabel with --add NAME=DESCRIPTION.")
+    say("To accept a topic, use project relabel with --add NAME.")
 
 
 @click.command("agreement-sample")
