@@ -29,7 +29,7 @@ def common_from(store: Store) -> int:
     terms, share = store.terms, min(*store.terms.limits, _LOOSEST_LIMIT) * _SHARE_OF_THE_LIMIT
     if terms.margin is not None and store.certificates.standing() is None:
         share = terms.margin * _SHARE_OF_THE_MARGIN / max(len(store.arrivals.questions()), 1)
-    return max(math.ceil(round(store.documents.tally().total() * share, 9)), _FEWEST_ROWS)
+    return max(math.ceil(round(store.documents.size() * share, 9)), _FEWEST_ROWS)
 
 # %% ../../nbs/11_coding/03_common_texts.ipynb #583e780f
 def _distance(first: Verdict, second: Verdict) -> int:

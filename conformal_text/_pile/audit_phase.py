@@ -83,10 +83,10 @@ class AuditPhase(Phase[Attempt]):
 
     def take_in(self) -> None:
         store, attempt = self.store, self.round
-        # A document whose verdict was taken back has no frozen answer, so it needs a person.
-        store.queue.add(store.decisions.new_outside(attempt), Request.ROUND)
         if self.has_reached_the_goal():
             certify(store, attempt)
+            # A document whose verdict was taken back has no frozen answer, so it needs a person.
+            store.queue.add(store.decisions.new_outside(attempt), Request.ROUND)
         elif is_hopeless(attempt) and attempt.quota_under(store.terms.limits) is None:
             is_unreliable = guesses_are_unreliable(store)
             if is_unreliable or store.documents.tally().of(*UNREAD):

@@ -201,9 +201,8 @@ class Pile(Mode):
     def open_one(self) -> None:
         """While the next round is being planned, the cards of the one before keep coming."""
         store, phase = self.store, current_phase(self.store)
-        if phase.round is None and isinstance(
-            last := store.rounds.latest(PileRound), Learning | Sample
-        ):
+        last = store.rounds.latest((Learning, Sample))
+        if phase.round is None and last and last.number == store.rounds.last_number():
             phase = phase_of(store, last)
         if phase.serves(store.terms):
             phase.hand_out(1)
@@ -213,7 +212,8 @@ class Pile(Mode):
         if current_phase(self.store).needs_a_plan():
             from conformal_text._pile.planning import plan_next_round
 
-            choose_model(self.store, self.trusted)
+            if self.store.terms.margin is None:  # a sample's first cards need no model
+                choose_model(self.store, self.trusted)
             with alone_in(self.store.folder):
                 if not current_phase(self.store).needs_a_plan():
                     return  # another program has just planned

@@ -75,24 +75,28 @@ class RandomSample(Basis):
         """The thresholds of all today's documents, and of those that were there earlier."""
         last = max(self.lottery, default=0)
         texts = [own for own in self.frame(label) if own[0].key not in self._expected]
-        waiting = [one for copies in texts if self.to_read(copies, label) for one in copies]
         today = [Floor(last, name, 1.0) for name in {one.question_name for one in self.documents}]
         found = []
         for floor in [*today, *self.sample.floors]:
-            own = [self.lottery[one.number] for one in waiting if floor.covers(one)]
-            threshold = min([floor.threshold, *own])
-            every = (one for copies in texts for one in copies if floor.covers(one))
-            n_drawn = sum(self.lottery[one.number] < threshold for one in every)
-            if threshold == 1 or n_drawn >= _FEWEST_DRAWS:
+            threshold, lotteries = floor.threshold, list[float]()
+            for copies in texts:
+                if self.lottery[copies[0].number] >= threshold:
+                    break  # the texts are in the order of their lowest numbers
+                own = [self.lottery[one.number] for one in copies if floor.covers(one)]
+                lotteries += own
+                if own and self.to_read(copies, label):
+                    threshold = min(threshold, own[0])
+            if threshold == 1 or sum(own < threshold for own in lotteries) >= _FEWEST_DRAWS:
                 found.append(floor._replace(threshold=threshold))
         return found
 
     def _parts(self, label: int) -> dict[int, Part]:
-        floors, found = self.floors(label), dict[int, Part]()
+        floors = sorted(self.floors(label), key=lambda floor: -floor.threshold)
+        found = dict[int, Part]()
         for copies in self.frame(label):
             missed, is_drawn = 1.0, False
             for one in copies:
-                threshold = max((own.threshold for own in floors if own.covers(one)), default=0)
+                threshold = next((own.threshold for own in floors if own.covers(one)), 0)
                 missed *= 1 - threshold
                 is_drawn |= self.lottery[one.number] < threshold
             for one in copies:

@@ -131,7 +131,7 @@ class Copies:
     def share_with_new(self, after: int) -> None:
         """Let new documents follow the verdicts on their texts that came `after` a verdict."""
         keys = self._database.rows(
-            """select distinct key from verdicts v join documents d on d.number = v.document
+            """select distinct +key from verdicts v cross join documents d on d.number = v.document
             where v.number > ? and exists (select 1 from documents e indexed by copies
                 where e.key = d.key and e.verdict is null and +e.state = 'new')""",
             after,

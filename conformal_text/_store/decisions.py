@@ -15,7 +15,7 @@ from .documents import IN_ROUND, NUMBERED, StoredDocuments, among, move
 from .labels import StoredLabels, written
 from .records import Decision, Document, Numbers, now
 from .rounds import ROUNDS, Round
-from .states import BY_MODEL, Move
+from .states import BY_MODEL, Move, State
 
 # %% auto #0
 __all__ = ['Kind', 'Rounds', 'Decisions']
@@ -218,7 +218,9 @@ class Decisions:
     def unfile(self) -> None:
         """Take all the model's labels out of the table."""
         move(self._database, Move.UNFILE, among(BY_MODEL))
-        self._database.change("update documents set filed = null where filed is not null")
+        # Naming the states lets the index answer, with no pass over the documents.
+        filed = f"{among(State)} and filed is not null"
+        self._database.change(f"update documents set filed = null where {filed}")
 
     def return_to(self, round: Round) -> None:
         """Make an earlier round's decisions the latest again."""

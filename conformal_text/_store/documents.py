@@ -291,6 +291,9 @@ class StoredDocuments:
         rows = self._database.rows("select number, state, verdict from documents")
         return {number: (_STATES[state], verdict or 0) for number, state, verdict in rows}
 
+    def size(self) -> int:
+        return self._database.number("select count(*) from documents")
+
     def tally(self) -> Tally:
         rows = self._database.rows("select state, count(*) from documents group by state")
         return Tally({_STATES[state]: count for state, count in rows})

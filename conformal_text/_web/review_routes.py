@@ -14,7 +14,6 @@ from fastapi import APIRouter, Body, Depends, HTTPException, Query, Request, Res
 
 from .._base.types import Json
 from .._coding.model_choice import has_encoders
-from .._coding.status import holders_in_words
 from .._project.project import Project
 from .._store.browsing import Filters
 from .._store.database import FILE
@@ -68,7 +67,7 @@ class Served:
             {
                 "card": card,
                 "questions": questions or [],
-                "holders": "" if card else holders_in_words(self.queue.store),
+                "holders": "" if card else screens.holders(self.queue),
                 "saved": saved,
                 "recent": self.queue.recent(at),
                 "learning": self.trainer.progress,

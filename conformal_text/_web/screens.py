@@ -12,6 +12,7 @@ import statistics
 from .._base.types import Json
 from .._coding.disagreements import disagreements
 from .._coding.late_labels import has_settled
+from .._coding.status import holders_in_words
 from .._sheets.policy import Sight
 from .._store.arrivals import by_name
 from .._store.browsing import Filters
@@ -23,8 +24,8 @@ from .cards import kind_of, label_of
 from .review_queue import ReviewQueue
 
 # %% auto #0
-__all__ = ['PAGE', 'found', 'codebook', 'disputes', 'about', 'progress', 'goal', 'reviewers', 'values', 'label_numbers', 'pace',
-           'version']
+__all__ = ['PAGE', 'found', 'codebook', 'disputes', 'about', 'progress', 'goal', 'holders', 'reviewers', 'values',
+           'label_numbers', 'pace', 'version']
 
 # %% ../../nbs/16_web/10_screens.ipynb #82cf49e0
 PAGE = 30
@@ -128,6 +129,10 @@ def progress(queue: ReviewQueue) -> Json:
 def goal(queue: ReviewQueue) -> float | None:
     """The margin that is the goal, if the goal is the shares."""
     return queue.store.terms.margin
+
+
+def holders(queue: ReviewQueue) -> str:
+    return holders_in_words(queue.store)
 
 
 def reviewers(queue: ReviewQueue) -> list[str]:
