@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.sizes import repeats, sized
 from conformal_text._theory.monitoring import first_alarm
 
 
@@ -30,14 +31,16 @@ def run() -> Any:
         ("labels", 0.1),
     ]:
         at_limit, within = (
-            np.array([_alarm(unit, limit, np.full(5000, error), rng) for _ in range(500)])
+            np.array(
+                [_alarm(unit, limit, np.full(5000, error), rng) for _ in range(sized(500, 20))]
+            )
             for error in (limit, 0.7 * limit)
         )
         row = {"unit": unit, "limit": limit, "false_alarms": np.isfinite(within).mean()}
         row["rows_per_alarm"] = np.minimum(at_limit, 5000).sum() / np.isfinite(at_limit).sum()
         for name, calm in (("at_once", 0), ("later", 3000)):
             errors = np.repeat([limit / 2, 2 * limit], [calm, 10_000])
-            delays = [_alarm(unit, limit, errors, rng) - calm for _ in range(200)]
+            delays = [_alarm(unit, limit, errors, rng) - calm for _ in repeats(200)]
             row[name] = np.quantile(delays, [0.5, 0.9])
         found.append(row)
     return found

@@ -5,6 +5,7 @@
 from typing import Any
 
 from benchmarks.corpora import descriptions
+from benchmarks.sizes import sized
 from benchmarks.unopened import banking
 from conformal_text import DescribedText, Ensemble, LinearText, TransformerText
 
@@ -13,6 +14,6 @@ def run() -> Any:
     ensemble = Ensemble([LinearText(), TransformerText(device="cpu")])
     described = {"model": DescribedText(device="cpu"), "taxonomy": descriptions("NLU++ banking")}
     return {
-        "the ensemble": banking(5, cv=5, model=ensemble),
-        "DescribedText": banking(5, cv=5, **described),
+        "the ensemble": banking(sized(5, 1), cv=5, model=ensemble),
+        "DescribedText": banking(sized(5, 1), cv=5, **described),
     }

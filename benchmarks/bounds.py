@@ -10,11 +10,12 @@ import numpy as np
 
 from benchmarks.corpora import pool
 from benchmarks.fitted import asked, document_figures, label_figures, means, triage_figures
+from benchmarks.sizes import sized
 from conformal_text import ConformalTextClassifier, Documents, LinearText, generate_documents
 
 # Of labels, of documents, and of triage.
 LIMITS = {"GoEmotions": (0.3, 0.4, 0.1), "generated": (0.02, 0.05, 0.02)}
-DRAWS = {"GoEmotions": 100, "generated": 200}
+DRAWS = {"GoEmotions": sized(100, 1), "generated": sized(200, 1)}
 
 
 def _trial(
@@ -44,15 +45,15 @@ def run() -> Any:
         fresh = (
             comments[order[:8000]]
             if name == "GoEmotions"
-            else generate_documents(8000, random_state=1000)
+            else generate_documents(sized(8000, 200), random_state=1000)
         )
         runs: dict[str, list[Any]] = {"split": [], "folds": []}
         for seed in range(DRAWS[name]):
-            rows = np.random.default_rng(seed).choice(order[-40_000:], 1000)
+            rows = np.random.default_rng(seed).choice(order[-40_000:], sized(1000, 200))
             known = (
                 comments[rows]
                 if name == "GoEmotions"
-                else generate_documents(600, random_state=seed)
+                else generate_documents(sized(600, 200), random_state=seed)
             )
             for kind, cv in (("split", None), ("folds", 5)):
                 runs[kind].append(_trial(known, fresh, limits, cv=cv, random_state=seed))

@@ -11,6 +11,7 @@ import numpy as np
 from BARGAIN import BARGAIN_A, Oracle, Proxy
 
 from benchmarks.corpora import corpus
+from benchmarks.sizes import repeats, sized
 from benchmarks.working import one_pile
 from conformal_text import Documents, LinearText
 
@@ -42,16 +43,16 @@ def _single(documents: Documents) -> Documents:
 
 def run() -> Any:
     found = []
-    for name, n_known in (("R90", 500), ("R90", 5000), ("GoEmotions", 5000)):
+    for name, n_known in sized([("R90", 500), ("R90", 5000), ("GoEmotions", 5000)], [("R90", 100)]):
         train, pile = map(_single, corpus(name))
         train = train[np.random.default_rng(0).permutation(len(train))[:n_known]]
         model = LinearText(random_state=0).fit(train.texts, train.labels)
         for text, row in zip(pile.texts, model.predict_proba(pile.texts), strict=True):
             SCORES[text] = {str(model.classes_[j]): float(row[j]) for j in np.argsort(-row)[:5]}
         labels = dict.fromkeys(sorted(set().union(*train.labels, *pile.labels)), "")
-        ours = [one_pile(pile, labels, Fixed(), seed)["readings"] for seed in range(10)]
+        ours = [one_pile(pile, labels, Fixed(), seed)["readings"] for seed in repeats(10)]
         peer = min(
-            np.mean([_bargain(pile, thresholds, seed) for seed in range(10)])
+            np.mean([_bargain(pile, thresholds, seed) for seed in repeats(10)])
             for thresholds in (10, 20, 50, 100)
         )
         found.append({"data": name, "known": n_known, "ours": np.mean(ours), "BARGAIN": peer})

@@ -19,6 +19,7 @@ import pandas as pd
 from benchmarks.corpora import catalogue, taxonomy_path
 from benchmarks.fitted import asked, label_figures, triage_figures
 from benchmarks.measuring import alone, on_processor
+from benchmarks.sizes import sized
 from conformal_text import ConformalTextClassifier, DescribedText, Documents
 
 LIMITS = (0.1, 0.2, 0.4)  # on the tests' sample of the records, only the last applies any subject
@@ -101,7 +102,7 @@ def classifier_for(task: str, held: float, parents: bool = False, encoder: bool 
 
 def _ours(task: str, share: float = 1.0, parents: bool = False, held: float = 0) -> dict[str, Any]:
     train, dev = parts_of(task, share)
-    model = classifier_for(task, held or round(5000 * share), parents)
+    model = classifier_for(task, held or round(sized(5000, 30) * share), parents)
     found: dict[str, Any] = {
         "train_seconds": on_processor(lambda: model.fit(train.texts, train.labels))[1]
     }
@@ -125,7 +126,7 @@ def _ours(task: str, share: float = 1.0, parents: bool = False, held: float = 0)
 
 def on_a_sample(task: str) -> dict[str, Any]:
     """A run that is short enough for the tests to repeat, and long enough to take the same path."""
-    return _ours(task, 0.16, held=2000)
+    return _ours(task, 0.16, held=sized(2000, 20))
 
 
 def run() -> Any:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.fitted import means
+from benchmarks.sizes import repeats, sized
 from benchmarks.working import judged, new_pile, work_through
 from conformal_text import Documents
 
@@ -27,7 +28,7 @@ class Sure:
         ]
 
 
-def hard_pile(kind: str, seed: int, n: int = 500) -> Documents:
+def hard_pile(kind: str, seed: int, n: int = sized(500, 200)) -> Documents:
     rng, texts, labels = np.random.default_rng(seed), [], []
     size = {"wrong labels": 2, "in few documents": 3}.get(kind, 1)
     is_half_right = kind in ("wrong labels", "missed labels")
@@ -58,4 +59,7 @@ def one_hard_pile(kind: str, seed: int) -> dict[str, Any]:
 
 
 def run() -> Any:
-    return {kind: means([one_hard_pile(kind, seed) for seed in range(50)]) for kind in KINDS}
+    return {
+        kind: means([one_hard_pile(kind, seed) for seed in repeats(50)])
+        for kind in sized(KINDS, KINDS[-2:])
+    }

@@ -14,6 +14,7 @@ from torch import nn
 
 from benchmarks.fitted import parts
 from benchmarks.measuring import alone, race
+from benchmarks.sizes import sized
 from conformal_text._models.cnn import Network, Trainer
 from conformal_text._text.label_sets import LabelCoding
 from conformal_text._text.vocabulary import Vocabulary
@@ -21,8 +22,8 @@ from conformal_text._text.vocabulary import Vocabulary
 STEPS = {
     "Conv2d + MaxPool2d": 1,
     "unfold and matrix product": 2,
-    "fused, plain Adam": 15,
-    "fused": 30,
+    "fused, plain Adam": sized(15, 1),
+    "fused": sized(30, 1),
 }
 AVX2 = {
     "NUMBA_CPU_NAME": "haswell",
@@ -67,6 +68,7 @@ def _stepper(form: str) -> Callable[[], None]:
     vocabulary = Vocabulary.learn(documents.texts)
     ids, n_ids = vocabulary.encode(documents.texts), vocabulary.padding_id + 1
     bits = LabelCoding.learn(documents.labels).encode(documents.labels)[0]
+    bits = np.pad(bits, ((0, 0), (0, 20 - bits.shape[1])))  # a small sample may lack a topic
     if "fused" in form:
         network: nn.Module = Network(n_ids, 20, (200, 40, 16, 256), 0.2)
     else:
@@ -86,7 +88,7 @@ def _stepper(form: str) -> Callable[[], None]:
         for rows in rng.integers(len(ids), size=(n, 32)):
             step(ids[rows], bits[rows])
 
-    steps(150 if "fused" in form else 1)
+    steps(sized(150, 1) if "fused" in form else 1)
     return steps
 
 

@@ -2,8 +2,7 @@
 place of people. Agreement: a project draws 300 documents, and the file's two coders answer; the
 same is done 1,000 times without a project. Late labels: five random labels of banking are withheld
 for the first 400 readings, a third of the work; a question about them counts as a reading.
-Starting again would cost those 400 and a whole new pile. Last year: the second half of each
-ANES file learns from the whole of the first, for a 5% table and for shares within 2 points. Sheets: each is as large as the project
+Starting again would cost those 400 and a whole new pile. Sheets: each is as large as the project
 makes it."""
 
 import tempfile
@@ -14,12 +13,13 @@ import pandas as pd
 
 from benchmarks.corpora import pile, survey
 from benchmarks.fitted import means
-from benchmarks.working import judged, new_pile, one_pile, work_through
-from conformal_text import Documents, LinearText, Project
+from benchmarks.sizes import repeats
+from benchmarks.working import judged, new_pile, work_through
+from conformal_text import Documents, LinearText
 from conformal_text._results.agreement import agreement_between
 from conformal_text._sheets.sheet import VERDICT
 
-SEEDS = range(10)
+SEEDS = repeats(10)
 
 
 def agreement(name: str) -> dict[str, float]:
@@ -41,7 +41,7 @@ def agreement(name: str) -> dict[str, float]:
             for k, who in enumerate(("first", "second")):
                 project.record(ids, [pairs[int(id)][k] for id in ids], who=who, second=bool(k))
             in_projects.append(covers(project.agreement()))
-    samples = ([pairs[i] for i in rng.permutation(len(pairs))[:300]] for _ in range(1000))
+    samples = ([pairs[i] for i in rng.permutation(len(pairs))[:300]] for _ in repeats(1000))
     many = [covers(agreement_between(sample, labels, 0.9)) for sample in samples]
     return {
         "error": whole.error,
@@ -64,22 +64,6 @@ def late_labels(
         return judged(project, truth)
 
 
-def last_year(name: str, margin: float | None, seed: int) -> dict[str, float]:
-    documents, labels = pile(name)
-    first, second = documents[: len(documents) // 2], documents[len(documents) // 2 :]
-
-    def readings(**start: Any) -> float:
-        with tempfile.TemporaryDirectory() as folder:
-            project, truth = new_pile(
-                folder, second, labels, LinearText(), seed, 0.05, margin=margin, **start
-            )
-            return work_through(project, truth, 20 if margin is None else 200) / len(second)
-
-    with tempfile.TemporaryDirectory() as earlier:
-        Project.create(earlier, labels, pile=True).add(first.texts, labels=first.labels)
-        return {"readings": readings(learn_from=earlier), "alone": readings(), "n": len(second)}
-
-
 def by_sheets(documents: Documents, labels: Any, seed: int) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
         project, truth = new_pile(f"{folder}/pile", documents, labels, LinearText(), seed, 0.05)
@@ -97,11 +81,6 @@ def run() -> Any:
     return {
         "agreement": {name: agreement(name) for name in ("app reviews", "moral comments")},
         "late labels": means([late_labels(*pile("NLU++ banking"), seed, 5, 400) for seed in SEEDS]),
-        "last year": {
-            f"{name}, {goal}": means([last_year(name, margin, seed) for seed in SEEDS])
-            for name in ("ANES attacks", "ANES problem")
-            for goal, margin in {"table": None, "shares": 0.02}.items()
-        },
         "sheets": {
             name: means([by_sheets(*pile(name), seed) for seed in SEEDS])
             for name in ("NLU++ banking", "ANES attacks")

@@ -5,12 +5,13 @@ from typing import Any
 
 from benchmarks.corpora import corpus
 from benchmarks.measuring import alone
+from benchmarks.sizes import repeats, sized
 from conformal_text._estimators.reproduce_conformal import run_once
 
 
 def _one(seed: int) -> dict[str, Any]:
-    return run_once(*corpus("R20"), seed)
+    return run_once(*corpus("R20"), seed, epochs=sized(30, 1))
 
 
 def run() -> Any:
-    return [alone(_one, seed) for seed in range(3)]
+    return [alone(_one, seed) for seed in repeats(3)]

@@ -14,6 +14,7 @@ from mapie.risk_control import BinaryClassificationController, MultiLabelClassif
 
 from benchmarks.corpora import corpus
 from benchmarks.fitted import asked, default, parts
+from benchmarks.sizes import repeats
 from conformal_text._engine import deciding
 from conformal_text._guarantees.routing import DocumentPromise
 
@@ -76,7 +77,7 @@ def _one(name: str, seed: int) -> dict[str, list[float]]:
 
 def run() -> Any:
     with warnings.catch_warnings(action="ignore"):
-        runs = {name: [_one(name, seed) for seed in range(5)] for name in ("R20", "R90")}
+        runs = {name: [_one(name, seed) for seed in repeats(5)] for name in ("R20", "R90")}
     return {
         name: {key: np.mean([one[key] for one in results], axis=0) for key in results[0]}
         for name, results in runs.items()

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.sizes import IS_TINY, sized
 from conformal_text._text.copies import Fingerprints, clusters_of
 from conformal_text._text.documents import Documents
 from conformal_text._text.reuters import load_reuters
@@ -34,7 +35,11 @@ def _goemotions(part: str) -> Documents:
 
 def banking(folds: Iterable[int]) -> Documents:
     files = [_folder("nlupp-banking") / f"fold{fold}.json" for fold in folds]
-    rows = [row for file in files for row in json.loads(file.read_text(encoding="utf-8"))]
+    rows = [
+        row
+        for file in files
+        for row in json.loads(file.read_text(encoding="utf-8"))[: sized(None, 16)]
+    ]
     return Documents([row["text"] for row in rows], [row.get("intents", []) for row in rows])
 
 
@@ -42,10 +47,17 @@ def banking(folds: Iterable[int]) -> Documents:
 def corpus(name: str) -> tuple[Documents, Documents]:
     """The training and test parts of one of `NAMES`."""
     if name == "GoEmotions":
-        return _goemotions("train"), _goemotions("test")
-    if name == "NLU++ banking":
-        return banking(range(16)), banking(range(16, 20))
-    return load_reuters(int(name[1:]))
+        train, test = _goemotions("train"), _goemotions("test")
+    elif name == "NLU++ banking":
+        train, test = banking(range(16)), banking(range(16, 20))
+    else:
+        train, test = load_reuters(int(name[1:]))
+    return (_cut(train, 200), _cut(test, 60)) if IS_TINY else (train, test)
+
+
+def _cut(documents: Documents, n: int) -> Documents:
+    some = documents[:: len(documents) // n][:n]
+    return Documents([text[:100] for text in some.texts], some.labels)
 
 
 @cache
@@ -69,9 +81,15 @@ def distinct_pool(name: str) -> Documents:
     return pool(name)[np.unique(clusters, return_index=True)[1]]
 
 
+@cache
+def _records(part: str) -> pd.DataFrame:
+    table = pd.read_parquet(_folder("tib-sid") / f"{part}.parquet")
+    return table[:: len(table) // 600].assign(abstract="") if IS_TINY else table
+
+
 def catalogue(part: str, column: str, language: str | None = None) -> Documents:
     """TIB-SID's "train" or "dev" records with labels in `column`; their years are the groups."""
-    table = pd.read_parquet(_folder("tib-sid") / f"{part}.parquet")
+    table = _records(part)
     table = table[table[column].map(len) > 0]
     if language:
         table = table[table.language == language]
@@ -98,7 +116,7 @@ SURVEYS = {
 def survey(name: str) -> pd.DataFrame:
     """One of `SURVEYS`, with lists in its columns of people's labels."""
     path = _folder("anes").parent / SURVEYS[name]
-    table = pd.read_csv(path, dtype=str, keep_default_na=False)
+    table = pd.read_csv(path, dtype=str, keep_default_na=False, nrows=sized(None, 160))
     for column in {"labels", "first_coder", "second_coder"} & set(table):
         table[column] = [list(filter(None, cell.split(";"))) for cell in table[column]]
     return table[table.text.str.strip() != ""] if name == "concerns" else table
@@ -112,6 +130,7 @@ def model_answers(name: str) -> dict[int, str]:
     if name == "ANES attacks":
         path = _folder("anes") / "attacks-model-answers.csv"
     table = pd.read_csv(path, keep_default_na=False)
+    table = table[table.row < len(pile(name)[0])]
     return dict(zip(table.row, table.answer, strict=True))
 
 

@@ -15,6 +15,7 @@ from scipy import sparse
 
 from benchmarks.corpora import pile
 from benchmarks.redrawing import Redrawn
+from benchmarks.sizes import sized
 from benchmarks.working import new_pile, work_through
 from conformal_text import LinearText, Project
 from conformal_text._guarantees.counts import Totals
@@ -70,5 +71,5 @@ def run() -> Any:
         with tempfile.TemporaryDirectory() as folder:
             project, truth = new_pile(folder, *pile(name), LinearText(), 0, limit)
             work_through(project, truth)
-            found[name] = redrawn(project, truth, 200, with_peer=True)
+            found[name] = redrawn(project, truth, sized(200, 2), with_peer=True)
     return found

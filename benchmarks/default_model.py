@@ -1,16 +1,9 @@
-"""The wait is from the start of a new process, with the encoder downloaded, until a pile of 2,000
-banking messages gives its first trained suggestions; the first 40 are labelled in no time. It is
-the median of three, in turn with the checkout that RELEASE names. The language check is given 20
+"""The language check is given 20
 random samples of 300 texts. The German pile is 1,500 of TIB-SID's training records, with their
 domains and limits of 20%, for seeds 0 to 4."""
 
-import json
 import os
-import subprocess
-import sys
 import tempfile
-from functools import partial
-from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
@@ -18,43 +11,16 @@ import numpy as np
 
 from benchmarks.corpora import SURVEYS, catalogue, pile, pool
 from benchmarks.fitted import means
-from benchmarks.measuring import race
+from benchmarks.sizes import repeats
 from benchmarks.working import one_pile
 from conformal_text import Documents, LinearText
 from conformal_text._coding.model_choice import SMALL_ENGLISH, encoder_for
 
-_FIRST_ROUNDS = """
-import json, tempfile, conformal_text as ct
-texts, truth, labels = json.load(open("banking.json"))
-project = ct.Project.create(tempfile.mkdtemp(dir="."), labels, pile=True, random_state=0)
-project.add(texts, [str(i) for i in range(len(texts))])
-for _ in range(2):
-    batch = project.next(20)
-    project.record(batch.ids, [truth[int(id)] for id in batch.ids])
-assert any(project.next(20).suggestions)
-"""
-
-
-def wait() -> dict[str, float]:
-    documents, labels = pile("NLU++ banking")
-    checkouts = {"ours": str(Path(__file__).parent.parent), "release": os.environ["RELEASE"]}
-    with tempfile.TemporaryDirectory() as folder:
-        given = documents.texts[:2000], documents.labels, labels
-        Path(folder, "banking.json").write_text(json.dumps(given))
-        call = partial(
-            subprocess.run, [sys.executable, "-c", _FIRST_ROUNDS], check=True, cwd=folder
-        )
-        own = {name: value for name, value in os.environ.items() if "_VECTORS" not in name}
-        rivals = {
-            name: partial(call, env=own | {"PYTHONPATH": at}) for name, at in checkouts.items()
-        }
-        return race(rivals, 3)
-
 
 def taken_for_foreign(texts: list[str]) -> float:
     rng = np.random.default_rng(0)
-    samples = ([texts[i] for i in rng.permutation(len(texts))[:300]] for _ in range(20))
-    return float(np.mean([encoder_for(sample) != SMALL_ENGLISH for sample in samples]))
+    samples = ([texts[i] for i in rng.permutation(len(texts))[:300]] for _ in repeats(20))
+    return float(np.mean([not encoder_for(sample).startswith(SMALL_ENGLISH) for sample in samples]))
 
 
 def languages() -> dict[str, float]:
@@ -82,10 +48,10 @@ def german_pile() -> dict[str, Any]:
         patch.dict(os.environ, CONFORMAL_TEXT_VECTORS=f"{room}/vectors"),
     ):
         return {
-            name: means([one_pile(documents, labels, model, seed, 0.2) for seed in range(5)])
+            name: means([one_pile(documents, labels, model, seed, 0.2) for seed in repeats(5)])
             for name, model in {"LinearText": LinearText(), "default": None}.items()
         }
 
 
 def run() -> Any:
-    return {"wait": wait(), "languages": languages(), "German": german_pile()}
+    return {"languages": languages(), "German": german_pile()}

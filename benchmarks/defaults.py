@@ -6,6 +6,7 @@ from typing import Any
 
 from benchmarks.corpora import NAMES, corpus
 from benchmarks.fitted import asked, default, judge, label_figures
+from benchmarks.sizes import repeats
 from conformal_text import ConformalTextClassifier, MahalanobisMeasure, PowerMeasure
 from conformal_text._estimators.reproduce_conformal import SIZE_LEVELS
 
@@ -18,7 +19,7 @@ def one_run(name: str, seed: int) -> dict[str, Any]:
 def run() -> Any:
     found: dict[str, Any] = {"corpora": {}, "measures": {}}
     for name in NAMES:
-        found["corpora"][name] = [one_run(name, seed) for seed in range(5)]
+        found["corpora"][name] = [one_run(name, seed) for seed in repeats(5)]
     for seed, result in enumerate(found["corpora"]["R20"]):
         sets = (
             default("R20", seed).predict_sets(corpus("R20")[1].texts, e) for e in SIZE_LEVELS[:7]

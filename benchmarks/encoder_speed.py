@@ -12,6 +12,7 @@ import numpy as np
 from benchmarks.corpora import corpus
 from benchmarks.fitted import judge
 from benchmarks.measuring import no_stored_vectors, on_processor
+from benchmarks.sizes import repeats
 from conformal_text import ConformalTextClassifier, Ensemble, LinearText, TransformerText
 
 
@@ -33,7 +34,7 @@ def run() -> Any:
         "and the cascade (the default)": {"cascade": True},
         "and linear models of the opening": {"cascade": True, "openings": True},
     }.items():
-        classifiers = [_fitted(seed, **settings) for seed in range(3)]
+        classifiers = [_fitted(seed, **settings) for seed in repeats(3)]
         found[name] = {"micro_f1": np.mean([judge(c, test)["micro_f1"] for c in classifiers])}
         first[name] = classifiers[0]
 

@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.base import clone
 
 from benchmarks.corpora import banking, descriptions
+from benchmarks.sizes import sized
 from conformal_text import DescribedText, Ensemble, LinearText, TransformerText
 
 MODELS = {
@@ -32,7 +33,7 @@ def run() -> Any:
     found["DescribedText"]["none"] = micro_f1("DescribedText", range(0), range(10))
     for name, own in found.items():
         for title, size in (("one fold", 1), ("two folds", 2)):
-            parts = (range(start, start + size) for start in range(0, 10, size))
+            parts = (range(start, start + size) for start in range(0, sized(10, 1), size))
             own[title] = np.mean([micro_f1(name, part, range(10)) for part in parts])
         own["all"] = micro_f1(name, range(16), range(16, 20))
     return found

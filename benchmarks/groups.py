@@ -20,6 +20,7 @@ from statsmodels.regression.linear_model import OLS
 from benchmarks.corpora import pile, survey
 from benchmarks.margins import new_survey, read_the_cards
 from benchmarks.redrawing import Redrawn
+from benchmarks.sizes import sized
 from conformal_text._coding.census import indicator
 from conformal_text._guarantees.differences import differences, holm
 from conformal_text._guarantees.groups import shares_in
@@ -103,5 +104,5 @@ def run() -> Any:
             project, truth = new_survey(folder, name, seed=0)
             read_the_cards(project, truth, seed=0)
             corpus = Redrawn.of(project, truth)
-        found[name] = measured(corpus, *_people(name), n_draws=200)
+        found[name] = measured(corpus, *_people(name), n_draws=sized(200, 2))
     return found

@@ -7,6 +7,7 @@ import tempfile
 from typing import Any
 
 from benchmarks.measuring import alone, seconds
+from benchmarks.sizes import sized
 
 
 def _step(folder: str, step: str) -> dict[str, float]:
@@ -29,7 +30,10 @@ def _step(folder: str, step: str) -> dict[str, float]:
 def _stream(n: int) -> dict[str, Any]:
     from conformal_text import LinearText, Project, generate_documents
 
-    train, texts = generate_documents(2000), generate_documents(20_000, random_state=1).texts
+    train, texts = (
+        generate_documents(sized(2000, 500)),
+        generate_documents(sized(20_000, 500), random_state=1).texts,
+    )
     with tempfile.TemporaryDirectory() as folder:
         labels = sorted(set().union(*train.labels))
         project = Project.create(f"{folder}/project", labels, model=LinearText(), random_state=0)
@@ -42,4 +46,4 @@ def _stream(n: int) -> dict[str, Any]:
 
 
 def run() -> Any:
-    return {"stream": {str(n): _stream(n) for n in (100_000, 1_000_000)}}
+    return {"stream": {str(n): _stream(n) for n in sized([100_000, 1_000_000], [500])}}

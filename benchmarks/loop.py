@@ -16,11 +16,14 @@ from click.testing import CliRunner
 
 from benchmarks.corpora import catalogue
 from benchmarks.fitted import asked, label_figures
+from benchmarks.sizes import sized
 from conformal_text import load
 from conformal_text._cli.cli import commands
 from conformal_text._sheets.sheet import VERDICT
 
 QUESTION = "--label-error 0.1 --min-recall 0.8 --audit 0.25"
+
+HELD = sized(1000, 40)
 
 
 def _run(line: str) -> str:
@@ -39,7 +42,7 @@ def run() -> Any:
         )
         _run("train first.parquet -o loop.ctm")
         alone, sheets = load("loop.ctm"), []
-        for year in range(2006, 2024):
+        for year in sized(range(2006, 2024), [2018]):
             batch = records[rng.permutation(np.flatnonzero(years == year))[:2000]]
             batch.to_frame()[["text"]].to_parquet("new.parquet")
             sheets.append(f"{year}.parquet")
@@ -59,5 +62,5 @@ def run() -> Any:
                 row
                 | {"year": year, "monitor": status, "reviewed": np.mean(sheet.action != "filed")}
             )
-            _run(f"train first.parquet {' '.join(sheets)} -o loop.ctm --calibration-size 1000")
+            _run(f"train first.parquet {' '.join(sheets)} -o loop.ctm --calibration-size {HELD}")
     return found

@@ -1,4 +1,4 @@
-"""Each pile is worked through as above, with the seeds from 0 up, until the project is done.
+"""Each pile is worked through as above, for seeds 0 to 199, until the project is done.
 Each label's 90% interval from `counts`, which holds the coding error alone, is then held against
 the known count. A slip replaces a reading by one label drawn at random."""
 
@@ -9,9 +9,10 @@ import numpy as np
 
 from benchmarks.margins import new_survey, read_the_cards
 from benchmarks.redrawing import as_bits
+from benchmarks.sizes import repeats, sized
 
 CORPORA = "ANES attacks", "NLU++ banking", "app reviews"
-RUNS = {0: 200, 0.03: 25}  # by the rate of slips
+SLIPS = 0, 0.03
 
 
 def one_run(name: str, rate: float, seed: int) -> dict[str, Any]:
@@ -45,7 +46,7 @@ def summary(runs: list[dict[str, Any]]) -> dict[str, float]:
 
 def run() -> Any:
     return [
-        {"data": name, "rate": rate} | summary([one_run(name, rate, seed) for seed in range(n)])
-        for name in CORPORA
-        for rate, n in RUNS.items()
+        {"data": name, "rate": rate} | summary([one_run(name, rate, seed) for seed in repeats(200)])
+        for name in sized(CORPORA, CORPORA[:1])
+        for rate in SLIPS
     ]

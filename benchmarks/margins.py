@@ -17,6 +17,7 @@ from ppi_py import ppi_mean_ci
 from benchmarks.corpora import model_answers, pile
 from benchmarks.fitted import means
 from benchmarks.redrawing import Redrawn, as_bits
+from benchmarks.sizes import repeats, sized
 from conformal_text import Project
 from conformal_text._coding.learning import unfitted_model
 
@@ -100,6 +101,6 @@ def one_run(name: str, advised: bool, seed: int) -> dict[str, float]:
 
 def run() -> Any:
     return [
-        {"data": name, "advised": advised} | means([one_run(name, advised, s) for s in range(20)])
-        for name, advised in PILES
+        {"data": name, "advised": advised} | means([one_run(name, advised, s) for s in repeats(20)])
+        for name, advised in sized(PILES, PILES[2:4])
     ]

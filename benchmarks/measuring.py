@@ -15,6 +15,8 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+from benchmarks.sizes import IS_TINY, repeats
+
 
 def seconds(work: Callable[[], Any]) -> float:
     start = time.perf_counter()
@@ -30,7 +32,7 @@ def on_processor(work: Callable[..., Any], *arguments: Any) -> tuple[Any, float]
 
 def race(rivals: dict[str, Callable[[], Any]], rounds: int) -> dict[str, float]:
     """The median time of each. They take turns, so a slow spell of the machine hits them all."""
-    times = [{name: seconds(work) for name, work in rivals.items()} for _ in range(rounds)]
+    times = [{name: seconds(work) for name, work in rivals.items()} for _ in repeats(rounds)]
     return {name: statistics.median(turn[name] for turn in times) for name in rivals}
 
 
@@ -54,6 +56,8 @@ def peak_megabytes() -> float:
 
 def alone(work: Callable[..., dict[str, Any]], *arguments: Any) -> dict[str, Any]:
     """Run `work` in a new process, and add that process's peak memory to its result."""
+    if IS_TINY:  # starting a process would take longer than the work
+        return _with_peak(work, *arguments)
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(_with_peak, work, *arguments).result()
 

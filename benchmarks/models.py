@@ -9,13 +9,14 @@ from typing import Any
 from benchmarks.corpora import NAMES, corpus
 from benchmarks.fitted import judge
 from benchmarks.measuring import no_stored_vectors, on_processor
+from benchmarks.sizes import sized
 from conformal_text import ConformalTextClassifier, Ensemble, LinearText, TextCNN, TransformerText
 
 
 def _texts_per_second(classifier: ConformalTextClassifier, texts: list[str]) -> float:
     classifier.predict(texts)
     answered, spent = 0, 0.0
-    while spent < 3:  # one call of a quick model is too short to time
+    while spent < sized(3, 0.01):  # one call of a quick model is too short to time
         with no_stored_vectors():
             spent += on_processor(classifier.predict, texts)[1]
         answered += len(texts)
@@ -32,13 +33,13 @@ def _measure(name: str, model: Any) -> dict[str, Any]:
 
 def run() -> Any:
     found = {}
-    for name in NAMES:
+    for name in sized(NAMES, ["NLU++ banking"]):
         train, frozen = corpus(name)[0], TransformerText(device="cpu")
         warmed = TransformerText(device="cpu").fit(train.texts[:300], train.labels[:300])
         warmed.predict(train.texts)
         models = {"LinearText": LinearText()}
         if name in ("R20", "NLU++ banking"):
-            models["TextCNN"] = TextCNN(device="cpu")
+            models["TextCNN"] = TextCNN(device="cpu", **sized({}, {"epochs": 1}))
         models["TransformerText"] = frozen
         models["Ensemble"] = Ensemble([LinearText(), frozen])
         if name == "NLU++ banking":

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.corpora import distinct_pool
+from benchmarks.sizes import repeats, sized
 from conformal_text import ConformalTextClassifier, Documents
 
 CASES = ["clean", "every row twice", "a quarter twice", "threads", "a growing template"]
@@ -80,8 +81,11 @@ def summarised(trials: list[dict[str, float]]) -> dict[str, float]:
 
 def run() -> Any:
     pool, found = distinct_pool("R20"), {case: [] for case in CASES}
-    for seed in range(50):
-        parts = np.split(np.random.default_rng(seed).permutation(len(pool)), [1000, 1500, 4500])[:3]
+    for seed in repeats(50):
+        parts = np.split(
+            np.random.default_rng(seed).permutation(len(pool)),
+            sized([1000, 1500, 4500], [100, 150, 200]),
+        )[:3]
         for case in CASES:
             found[case].append(trial(case, *(pool[rows] for rows in parts), seed))
     return {case: summarised(trials) for case, trials in found.items()}

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.corpora import catalogue, taxonomy_path
+from benchmarks.sizes import repeats
 from benchmarks.working import new_pile, work_through
 from conformal_text import LinearText
 
@@ -29,4 +30,6 @@ def run() -> Any:
             return work_through(project, truth, 50) / len(documents)
 
     codebooks = {"flat": leaves, "with parents": nested}
-    return {kind: np.mean([readings(own, s) for s in range(4)]) for kind, own in codebooks.items()}
+    return {
+        kind: np.mean([readings(own, s) for s in repeats(4)]) for kind, own in codebooks.items()
+    }

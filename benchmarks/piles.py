@@ -12,6 +12,7 @@ from unittest.mock import patch
 
 from benchmarks.corpora import pile, survey
 from benchmarks.fitted import means
+from benchmarks.sizes import repeats, sized
 from benchmarks.working import one_pile
 from conformal_text import DescribedText, LinearText
 
@@ -46,10 +47,10 @@ def measured(name: str, model: str, limit: float) -> dict[str, Any]:
         tempfile.TemporaryDirectory() as room,
         patch.dict(os.environ, CONFORMAL_TEXT_VECTORS=f"{room}/vectors"),
     ):
-        runs = [one_run(name, model, limit, seed) for seed in range(10)]
+        runs = [one_run(name, model, limit, seed) for seed in repeats(10)]
     about = {"data": name, "model": model, "limit": limit}
     return means(runs) | about | {"each": [run["readings"] for run in runs]}
 
 
 def run() -> Any:
-    return [measured(*case) for case in CASES]
+    return [measured(*case) for case in sized(CASES, CASES[3:5])]

@@ -10,9 +10,6 @@ import re
 import subprocess
 import sys
 import tempfile
-import tomllib
-from collections.abc import Callable
-from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -60,41 +57,23 @@ def _ours() -> dict[str, float]:
     return _timed(fit, lambda texts: list(classifier.predict_sets(texts)))
 
 
-_TRAIN = """
-from conformal_text import ConformalTextClassifier, load_reuters
-train = load_reuters(90)[0]
-ConformalTextClassifier(random_state=0).fit(train.texts, train.labels).save("model.ctm")
-"""
-
-
-def _predicting(checkout: str, folder: str) -> Callable[[], object]:
-    call = partial(subprocess.run, cwd=folder, check=True, capture_output=True)
-    own = os.environ | {"PYTHONPATH": checkout}
-    call([sys.executable, "-c", _TRAIN], env=own)
-    Path(folder, "one.txt").write_text("Wheat and corn exports rose.")
-    project = tomllib.loads(Path(checkout, "pyproject.toml").read_text())["project"]
-    module, function = project["scripts"]["conformal-text"].split(":")
-    command = [
-        sys.executable,
-        "-c",
-        f"import {module}; {module}.{function}()",
-        "predict",
-        "model.ctm",
-        "one.txt",
-    ]
-    return partial(call, command, env=own | {"NUMBA_CACHE_DIR": f"{folder}/kernels"})
-
-
-def _start_up() -> dict[str, dict[str, float]]:
-    checkouts = {"ours": str(Path(__file__).parent.parent)}
-    if release := os.environ.get("RELEASE"):
-        checkouts["release"] = release
-    with ExitStack() as stack:
-        rivals = {
-            name: _predicting(path, stack.enter_context(tempfile.TemporaryDirectory()))
-            for name, path in checkouts.items()
-        }
-        return {"first": race(rivals, 1), "later": race(rivals, 5)}
+def _start_up() -> dict[str, float]:
+    train = corpus("R90")[0]
+    with tempfile.TemporaryDirectory() as folder:
+        classifier = ConformalTextClassifier(random_state=0).fit(train.texts, train.labels)
+        classifier.save(f"{folder}/model.ctm")
+        Path(folder, "one.txt").write_text("Wheat and corn exports rose.")
+        command = [
+            Path(sys.executable).with_name("conformal-text"),
+            "predict",
+            "model.ctm",
+            "one.txt",
+        ]
+        own = os.environ | {"NUMBA_CACHE_DIR": f"{folder}/kernels"}
+        call = partial(
+            subprocess.run, command, cwd=folder, env=own, check=True, capture_output=True
+        )
+        return race({"first": call}, 1) | race({"later": call}, 5)
 
 
 def run() -> Any:

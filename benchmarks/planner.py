@@ -10,6 +10,7 @@ from unittest.mock import patch
 import numpy as np
 
 from benchmarks.corpora import catalogue, corpus
+from benchmarks.sizes import repeats, sized
 from benchmarks.working import new_pile, work_through
 from conformal_text import Documents, LinearText
 from conformal_text._guarantees.forecast import Doubts
@@ -30,9 +31,9 @@ WITHOUT = {
 
 def piles() -> dict[str, tuple[Documents, float]]:
     return {
-        "R90": (corpus("R90")[0][:2000], 0.05),
-        "GoEmotions": (corpus("GoEmotions")[0][:2000], 0.3),
-        "TIB-SID": (catalogue("train", "domains")[:2000], 0.2),
+        "R90": (corpus("R90")[0][: sized(2000, 60)], 0.05),
+        "GoEmotions": (corpus("GoEmotions")[0][: sized(2000, 60)], 0.3),
+        "TIB-SID": (catalogue("train", "domains")[: sized(2000, 60)], 0.2),
     }
 
 
@@ -46,9 +47,11 @@ def one_run(documents: Documents, limit: float, seed: int) -> tuple[int, int]:
 
 def run() -> Any:
     found: dict[str, dict[str, Any]] = {name: {} for name in WITHOUT}
-    for data, (documents, limit) in piles().items():
+    for data, (documents, limit) in list(piles().items())[: sized(None, 1)]:
         for name, constants in WITHOUT.items():
             with patch.multiple(planning, **constants):
-                readings, audits = np.mean([one_run(documents, limit, s) for s in range(4)], axis=0)
+                readings, audits = np.mean(
+                    [one_run(documents, limit, s) for s in repeats(4)], axis=0
+                )
             found[name][data] = {"readings": readings, "audits": audits}
     return found

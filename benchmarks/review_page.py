@@ -1,6 +1,4 @@
-"""Keys: NLU++ banking is worked through, and each card is settled rightly with the fewest keys: a
-label's own key for each wrong tick, with Shift counted as a key, and then Enter.
-Audits, which show no guess, count too. The stream starts from folds 0 to 15, labelled. Waits: one
+"""Waits: one
 reviewer in Chromium and seven scripted ones each settle a document of a banking pile every second,
 with `LinearText`, until 900 are done; the wait runs from the verdict to the next card. The browser
 shares the machine. Search: 500 names of TIB-SID's subjects are cut to 2 to 12 letters, half of them
@@ -19,45 +17,13 @@ from urllib.parse import quote
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from benchmarks.corpora import corpus, descriptions, pool, taxonomy_path
+from benchmarks.corpora import descriptions, pool, taxonomy_path
 from benchmarks.measuring import seconds
 from benchmarks.serving import TOKEN, Client, served
+from benchmarks.sizes import sized
 from conformal_text import LinearText, Project, generate_documents
-from conformal_text._store.records import Document
-from conformal_text._web.cards import card_of
-from conformal_text._web.review_queue import ReviewQueue
 
 NAME = "NLU++ banking"
-
-
-def _keys(queue: ReviewQueue, document: Document, true: list[str]) -> int:
-    choices = card_of(queue.store, document, "")["choices"]
-    wrong = [one for one in choices if true and one["ticked"] != (one["name"] in true)]
-    return 1 + sum(1 + one["keys"][0].isupper() for one in wrong)
-
-
-def keys(model: Any, pile: bool) -> dict[str, dict[str, float]]:
-    documents = pool(NAME) if pile else corpus(NAME)[1]
-    counts, is_blind = [], []
-    with tempfile.TemporaryDirectory() as folder:
-        project = Project.create(folder, descriptions(NAME), pile=pile, model=model, random_state=0)
-        if not pile:
-            project.add(corpus(NAME)[0].texts, labels=corpus(NAME)[0].labels, sample=True)
-        project.add(documents.texts, range(len(documents)))
-        queue = ReviewQueue(project.folder)
-        while batch := project.next(20):
-            verdicts = [documents.labels[int(id)] for id in batch.ids]
-            for id, true in zip(batch.ids, verdicts, strict=True):
-                document = queue.store.documents.find(id)
-                counts.append(_keys(queue, document, true))
-                is_blind.append(document.is_blind)
-            project.record(batch.ids, verdicts)
-    every, blind = np.array(counts), np.array(is_blind)
-    kinds = {"all": every, "with a guess": every[~blind], "blind": every[blind]}
-    return {
-        kind: {"median": np.median(own), "mean": own.mean(), "cards": len(own)}
-        for kind, own in kinds.items()
-    }
 
 
 def _scripted(port: int, seat: int, truth: list[list[int]]) -> list[tuple[float, bool]]:
@@ -75,7 +41,7 @@ def _scripted(port: int, seat: int, truth: list[list[int]]) -> list[tuple[float,
 
     turn = ask("next")
     time.sleep(seat / 8)
-    while turn["progress"]["by_people"] < 900:
+    while turn["progress"]["by_people"] < sized(900, 16):
         time.sleep(1)
         id, start = turn["card"]["id"], time.perf_counter()
         seen = {name: turn["card"][name] for name in ("id", "shown", "replaces", "codebook")}
@@ -112,7 +78,7 @@ def _waits() -> dict[str, float]:
     return {
         "browser": np.quantile(drawn, 0.95),
         "scripted": np.quantile(waits, 0.95),
-        "while training": np.quantile(waits[training > 0], 0.95),
+        "while training": np.quantile(waits[training > 0], 0.95) if training.any() else 0,
         "share while training": training.mean(),
         "longest": max(*waits, *drawn),
     }
@@ -121,11 +87,13 @@ def _waits() -> dict[str, float]:
 def _search() -> dict[str, float]:
     rng, times = np.random.default_rng(0), []
     with tempfile.TemporaryDirectory() as folder:
-        project = Project.create(folder, taxonomy_path("subjects"), model=LinearText())
+        project = Project.create(
+            folder, taxonomy_path(sized("subjects", "classes")), model=LinearText()
+        )
         names = [entry.description for entry in project._store.book.entries.values()]
         with served(folder, server="review") as (_, port):
             client = Client.of_review(port)
-            for k, row in enumerate(rng.integers(len(names), size=500)):
+            for k, row in enumerate(rng.integers(len(names), size=sized(500, 5))):
                 typed = names[row][: rng.integers(2, 13)]
                 typed = f"{typed[:-2]}x{typed[-1:]}" if k % 2 else typed
                 path = f"/api/labels?typed={quote(typed)}"
@@ -134,17 +102,18 @@ def _search() -> dict[str, float]:
 
 
 def _find() -> dict[str, float]:
-    tickets, times = generate_documents(20_000), []
-    texts = [f"{tickets.texts[i % 20_000]} {i}" for i in range(200_000)]
-    labels = [None if i % 4 else tickets.labels[i % 20_000] for i in range(200_000)]
+    n = sized(200_000, 200)
+    tickets, times = generate_documents(min(n, 20_000)), []
+    texts = [f"{tickets.texts[i % 20_000]} {i}" for i in range(n)]
+    labels = [None if i % 4 else tickets.labels[i % 20_000] for i in range(n)]
     ways = [{}, {"words": "MONEY"}, {"words": "199999"}, {"label": 1}, {"source": "person"}]
     ways.append({"column": "region", "value": "north"})
     with tempfile.TemporaryDirectory() as folder:
         project = Project.create(folder, sorted(set().union(*tickets.labels)), model=LinearText())
-        project.add(texts, range(200_000), labels, columns={"region": ["north", "south"] * 100_000})
+        project.add(texts, range(n), labels, columns={"region": ["north", "south"] * (n // 2)})
         with served(folder, server="review") as (_, port):
             client = Client.of_review(port)
-            for page, filters in itertools.product(range(1, 21), ways):
+            for page, filters in itertools.product(range(1, sized(21, 2)), ways):
                 began, asked = time.perf_counter(), {"filters": filters, "page": page, "who": "a"}
                 assert client.ask(asked, "/api/find")[0] == 200
                 times.append(time.perf_counter() - began)
@@ -152,5 +121,4 @@ def _find() -> dict[str, float]:
 
 
 def run() -> Any:
-    counted = {"stream": keys(LinearText(), pile=False), "pile": keys(LinearText(), pile=True)}
-    return {"keys": counted, "waits": _waits(), "search": _search(), "find": _find()}
+    return {"waits": _waits(), "search": _search(), "find": _find()}

@@ -9,9 +9,10 @@ import numpy as np
 from scipy.special import expit
 
 from benchmarks.measuring import alone, seconds
+from benchmarks.sizes import sized
 from conformal_text import LabelSetPredictor
 
-CASES = [(1000, 10_000), (1000, 100_000), (100, 100_000), (44, 1000)]
+CASES = sized([(1000, 10_000), (1000, 100_000), (100, 100_000), (44, 1000)], [(100, 100)])
 
 
 def _draw(n: int, n_labels: int, rng: np.random.Generator) -> tuple[Any, Any]:
@@ -30,7 +31,9 @@ def _draw(n: int, n_labels: int, rng: np.random.Generator) -> tuple[Any, Any]:
 
 def _case(n_labels: int, n: int) -> dict[str, Any]:
     rng, predictor = np.random.default_rng(0), LabelSetPredictor()
-    training, calibration, (new, truth) = (_draw(k, n_labels, rng) for k in (5000, 5000, n))
+    training, calibration, (new, truth) = (
+        _draw(k, n_labels, rng) for k in (sized(5000, 300), sized(5000, 300), n)
+    )
     found = {"fit": seconds(lambda: predictor.fit(*training).calibrate(*calibration))}
     held = []
     found["bounds"] = seconds(lambda: held.append(predictor.predict_sets(new)) or held[0].certain)

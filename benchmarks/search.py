@@ -11,6 +11,7 @@ import numpy as np
 from benchmarks.corpora import corpus
 from benchmarks.fitted import default, parts
 from benchmarks.measuring import alone, race
+from benchmarks.sizes import sized
 from conformal_text import LabelSetPredictor, PowerMeasure
 from conformal_text._theory.queries import Enumeration
 
@@ -64,7 +65,7 @@ def run() -> Any:
     known, new = (classifier.predict_proba(d.texts) for d in (calibration, corpus("R20")[1]))
     labels = classifier.engine_.space.coding.encode(calibration.labels)[0]
     methods = {"search": _search, "enumeration": _enumeration, "MuLaConf": _mulaconf}
-    for n_labels in (10, 15, 20):
+    for n_labels in sized([10, 15, 20], [10]):
         kept = np.argsort(-labels.sum(axis=0), kind="stable")[:n_labels]
         data = [np.ascontiguousarray(table[:, kept]) for table in (known, labels, new)]
         found[str(n_labels)] = {name: alone(method, *data) for name, method in methods.items()}

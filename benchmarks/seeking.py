@@ -1,9 +1,10 @@
 """Each of the five rarest topics of the concerns is sought in a project with the default model, for
-seeds 0 to 2, after 200 cards of the sample. `next(label=...)` then gives 10 texts at a time, and the
-known labels stand in for the person. The figure is the further readings until the table holds 90%
-of the topic's documents. The search for words needs no model. It gets the English translation of
-every answer and the same 200 cards, and reads the distinct texts that hold most words of the topic's
-name and description first, with rarer words counting for more, and then the others at random."""
+seeds 0 to 2, after 200 cards of the sample. `next(label=...)` then gives 10 texts at a time, and
+the known labels stand in for the person. The figure is the further readings until the table holds
+90% of the topic's documents. The search for words needs no model. It gets the English translation
+of every answer and the same 200 cards, and reads the distinct texts that hold most words of the
+topic's name and description first, with rarer words counting for more, and then the others at
+random."""
 
 import tempfile
 from collections import Counter
@@ -15,6 +16,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from benchmarks.corpora import pile, survey
 from benchmarks.fitted import means
 from benchmarks.margins import new_survey
+from benchmarks.sizes import repeats
 from benchmarks.working import work_through
 
 NAME, WANTED = "concerns", 0.9
@@ -64,4 +66,4 @@ def one_topic(label: str, seed: int) -> dict[str, float]:
 def run() -> Any:
     counts = Counter(name for row in pile(NAME)[0].labels for name in row)
     rarest = [name for name, _ in counts.most_common()[-5:]]
-    return {label: means([one_topic(label, seed) for seed in range(3)]) for label in rarest}
+    return {label: means([one_topic(label, seed) for seed in repeats(3)]) for label in rarest}

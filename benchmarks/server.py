@@ -16,6 +16,7 @@ from benchmarks.corpora import corpus
 from benchmarks.fitted import default
 from benchmarks.measuring import race, seconds
 from benchmarks.serving import Client, served
+from benchmarks.sizes import repeats, sized
 
 
 def _megabytes(pid: int, kind: str) -> float:
@@ -23,13 +24,13 @@ def _megabytes(pid: int, kind: str) -> float:
 
 
 def _under_load(pid: int, port: int, texts: list[str]) -> dict[str, float]:
-    large = texts * (1_000_000 // len(json.dumps(texts)))
+    large = texts * (sized(1_000_000, 10_000) // len(json.dumps(texts)))
     long, small = Client(port), Client(port)
     body = json.dumps({"texts": [" ".join(large)], "explain": True})
     long.connection.request("POST", "/predict", body, long.headers)
-    waits = [seconds(lambda: small.ask({"texts": texts[:1]})) for _ in range(50)]
+    waits = [seconds(lambda: small.ask({"texts": texts[:1]})) for _ in repeats(50)]
     long.connection.close()
-    query = {"texts": [" ".join(large[k::100]) for k in range(100)]}
+    query = {"texts": [" ".join(large[k::100]) for k in repeats(100)]}
     with ThreadPoolExecutor(40) as pool:
         statuses = list(pool.map(lambda _: Client(port).ask(query)[0], range(40)))
     return {
@@ -64,9 +65,11 @@ def run() -> Any:
         with served(f"{folder}/model.ctm") as (process, port), ThreadPoolExecutor(16) as pool:
             one, query = Client(port), {"texts": texts[:1], "label_error": 0.05}
             times, memory = race({"library": library, "server": lambda: one.ask(query)}, 500), []
-            clients = [pool.submit(client, port, time.monotonic() + 60) for _ in range(16)]
-            for _ in range(6):
-                time.sleep(10)
+            clients = [
+                pool.submit(client, port, time.monotonic() + sized(60, 1)) for _ in repeats(16)
+            ]
+            for _ in repeats(6):
+                time.sleep(sized(10, 1))
                 memory.append(_megabytes(process.pid, "VmRSS"))
             statuses = [status for each in clients for status in each.result()]
             load = _under_load(process.pid, port, texts)

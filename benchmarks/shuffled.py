@@ -11,6 +11,7 @@ from scipy import stats
 
 from benchmarks.corpora import NAMES, corpus
 from benchmarks.fitted import asked, default, parts
+from benchmarks.sizes import sized
 from conformal_text._engine.answers import Answers
 from conformal_text._engine.engine import Engine
 from conformal_text._engine.splitting import Repeats
@@ -37,7 +38,9 @@ class Pool:
         n = len(self.truth.foreign)
         self.rows = self.answers.rows(self.truth, Repeats.of(np.arange(n), None), np.zeros(n, bool))
 
-    def splits(self, independent: bool = False, count: int = 200) -> Iterator[tuple[Engine, Any]]:
+    def splits(
+        self, independent: bool = False, count: int = sized(200, 3)
+    ) -> Iterator[tuple[Engine, Any]]:
         """An engine calibrated on a random part, and the rest; `independent` allows repeats."""
         rng, n = np.random.default_rng(0), self.n_calibration
         for _ in range(count):
@@ -53,7 +56,7 @@ class Pool:
 
 def _coverage(name: str) -> dict[str, Any]:
     pool, found, rng = Pool(name), {}, np.random.default_rng(1)
-    p = np.array([pool.p_values(engine, new) for engine, new in pool.splits(count=2000)])
+    p = np.array([pool.p_values(engine, new) for engine, new in pool.splits(count=sized(2000, 3))])
     for level in (0.01, 0.05):
         law, errors = error_law(pool.n_calibration, p.shape[1], level), (p <= level).sum(axis=1)
         uniform = law.cdf(errors) - rng.random(len(p)) * law.pmf(errors)  # if the law holds
@@ -67,7 +70,7 @@ def _routing(name: str) -> dict[str, float]:
     pool, runs = Pool(name), []
     wrong, doubt = pool.rows.wrong, ruled_doubt(pool.rows, NO_RULES)
     for independent in (True, False):
-        for engine, new in pool.splits(independent, count=2000):
+        for engine, new in pool.splits(independent, count=sized(2000, 3)):
             limit = engine.certified(DocumentPromise(0.02))
             accepted = doubt <= (limit if isinstance(limit, float) else -np.inf)
             errors, n = wrong[new][accepted[new]].sum(), accepted[new].sum()

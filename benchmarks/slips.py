@@ -10,6 +10,7 @@ import numpy as np
 
 from benchmarks.corpora import pile
 from benchmarks.fitted import means
+from benchmarks.sizes import repeats
 from benchmarks.working import judged, new_pile
 from conformal_text import LinearText
 
@@ -40,7 +41,7 @@ def one_run(name: str, rate: float, seed: int) -> dict[str, float]:
 
 def run() -> Any:
     return [
-        {"data": name, "rate": rate} | means([one_run(name, rate, seed) for seed in range(20)])
+        {"data": name, "rate": rate} | means([one_run(name, rate, seed) for seed in repeats(20)])
         for name in CORPORA
         for rate in RATES
     ]

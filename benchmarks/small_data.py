@@ -15,6 +15,7 @@ from mapie.risk_control import BinaryClassificationController, MultiLabelClassif
 
 from benchmarks.corpora import pool
 from benchmarks.fitted import asked, document_figures, label_figures, list_figures, means
+from benchmarks.sizes import repeats
 from conformal_text import ConformalTextClassifier, Documents
 
 LIMITS = 0.02, 0.05, 0.1
@@ -22,7 +23,7 @@ LIMITS = 0.02, 0.05, 0.1
 
 def splits(n: int) -> Iterator[tuple[int, Documents, Documents]]:
     every = pool("NLU++ banking")
-    for seed in range(n):
+    for seed in repeats(n):
         rows = np.random.default_rng(seed).permutation(len(every))
         yield seed, every[rows[len(rows) // 4 :]], every[rows[: len(rows) // 4]]
 

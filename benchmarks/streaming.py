@@ -6,6 +6,7 @@ import tempfile
 from typing import Any
 
 from benchmarks.measuring import alone, seconds
+from benchmarks.sizes import sized
 
 
 def _predict(folder: str) -> dict[str, float]:
@@ -20,12 +21,15 @@ def _predict(folder: str) -> dict[str, float]:
 def run() -> Any:
     from conformal_text import ConformalTextClassifier, generate_documents
 
-    train, texts = generate_documents(3000), generate_documents(20_000, random_state=1).texts
+    train, texts = (
+        generate_documents(sized(3000, 300)),
+        generate_documents(sized(20_000, 500), random_state=1).texts,
+    )
     found = []
     with tempfile.TemporaryDirectory() as folder:
         classifier = ConformalTextClassifier(random_state=0).fit(train.texts, train.labels)
         classifier.save(f"{folder}/model.ctm")
-        for n in (100_000, 1_000_000):
+        for n in sized([100_000, 1_000_000], [500]):
             with open(f"{folder}/in.csv", "w", newline="") as file:
                 csv.writer(file).writerow(["id", "text"])
                 csv.writer(file).writerows((i, texts[i % len(texts)]) for i in range(n))

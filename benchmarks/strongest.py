@@ -8,6 +8,7 @@ from typing import Any
 
 from benchmarks.corpora import corpus
 from benchmarks.fitted import judge
+from benchmarks.sizes import repeats
 from conformal_text import ConformalTextClassifier, Ensemble, LinearText, TransformerText
 
 ENCODERS = {
@@ -32,6 +33,6 @@ def _judged(name: str, seed: int) -> dict[str, Any]:
 
 def run() -> Any:
     return {
-        name: {"encoder": encoder, "seeds": [_judged(name, seed) for seed in range(3)]}
+        name: {"encoder": encoder, "seeds": [_judged(name, seed) for seed in repeats(3)]}
         for name, encoder in ENCODERS.items()
     }

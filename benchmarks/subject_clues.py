@@ -12,6 +12,7 @@ import numpy as np
 
 from benchmarks.catalogue import classifier_for, parts_of, ranking_figures
 from benchmarks.fitted import asked, triage_figures
+from benchmarks.sizes import sized
 from conformal_text._models.shortlist import Shortlister
 
 BANDS = {"0": (0, 0), "1 to 4": (1, 4), "5 to 49": (5, 49), "50 or more": (50, np.inf)}
@@ -37,7 +38,7 @@ def _judged(shortlister: Shortlister, classes: list[Any], dev: Any) -> dict[str,
 
 def run() -> Any:
     (train, dev), teach = parts_of("subjects"), Shortlister.teach_ranker
-    classifier = classifier_for("subjects", 5000, encoder=True)
+    classifier = classifier_for("subjects", sized(5000, 200), encoder=True)
     with patch.object(Shortlister, "teach_ranker", autospec=True, side_effect=teach) as taught:
         classifier.fit(train.texts, train.labels)
     whole, *lesson = taught.call_args.args

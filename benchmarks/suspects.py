@@ -12,6 +12,7 @@ from cleanlab.multilabel_classification.rank import get_label_quality_scores
 
 from benchmarks.corpora import pool
 from benchmarks.fitted import means
+from benchmarks.sizes import repeats
 from conformal_text import LinearText
 from conformal_text._engine.answers import Answers
 from conformal_text._engine.corpus import checked_corpus
@@ -79,4 +80,4 @@ def _one(seed: int) -> dict[str, float]:
 
 
 def run() -> Any:
-    return means([_one(seed) for seed in range(5)])
+    return means([_one(seed) for seed in repeats(5)])

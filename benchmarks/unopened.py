@@ -13,6 +13,7 @@ from benchmarks import small_data
 from benchmarks.corpora import catalogue, corpus
 from benchmarks.fitted import asked, default, means, triage_figures
 from benchmarks.measuring import race, seconds
+from benchmarks.sizes import repeats, sized
 from conformal_text import ConformalTextClassifier, Documents
 
 CASES = {"5%": (0.05, 0.95), "10%": (0.1, 0.9), "5% among filed": (0.05, 0.95, "filed")}
@@ -43,7 +44,7 @@ def banking(n_splits: int, **options: Any) -> dict[str, dict[str, float]]:
 
 def _domains(seed: int) -> dict[str, dict[str, float]]:
     train, dev = catalogue("train", "domains"), catalogue("dev", "domains")
-    classifier = ConformalTextClassifier(calibration_size=5000, random_state=seed)
+    classifier = ConformalTextClassifier(calibration_size=sized(5000, 200), random_state=seed)
     some = np.random.default_rng(0).permutation(len(dev))[:3000]
     return one_run(classifier.fit(train.texts, train.labels), dev[some])
 
@@ -59,9 +60,12 @@ def _times() -> dict[str, float]:
 
 
 def run() -> Any:
-    found = {"NLU++ banking": banking(20), "NLU++ banking, cv=5": banking(20, cv=5)}
+    found = {
+        "NLU++ banking": banking(sized(20, 1)),
+        "NLU++ banking, cv=5": banking(sized(20, 1), cv=5),
+    }
     for name in ("R20", "R90", "GoEmotions"):
-        runs = [one_run(default(name, seed), corpus(name)[1]) for seed in range(5)]
+        runs = [one_run(default(name, seed), corpus(name)[1]) for seed in repeats(5)]
         found[name] = _summary(runs)
-    found["TIB-SID domains"] = _summary([_domains(seed) for seed in range(3)])
+    found["TIB-SID domains"] = _summary([_domains(seed) for seed in repeats(3)])
     return {"corpora": found, "seconds": _times()}

@@ -8,6 +8,7 @@ from typing import Any
 
 from benchmarks.corpora import descriptions, pool
 from benchmarks.fitted import means
+from benchmarks.sizes import repeats, sized
 from benchmarks.working import one_pile
 from conformal_text import LinearText, generate_documents
 
@@ -15,8 +16,10 @@ from conformal_text import LinearText, generate_documents
 def run() -> Any:
     names = dict.fromkeys(sorted(set().union(*generate_documents(500).labels)), "")
     piles = {
-        "generated": [(generate_documents(500, random_state=k), names) for k in range(100)],
-        "NLU++ banking": [(pool("NLU++ banking"), descriptions("NLU++ banking"))] * 5,
+        "generated": [
+            (generate_documents(sized(500, 120), random_state=k), names) for k in repeats(100)
+        ],
+        "NLU++ banking": [(pool("NLU++ banking"), descriptions("NLU++ banking"))] * sized(5, 1),
     }
     return [
         means([one_pile(*pile, LinearText(), k, unread=unread) for k, pile in enumerate(some)])

@@ -19,6 +19,7 @@ import pandas as pd
 from benchmarks.corpora import descriptions, pool
 from benchmarks.measuring import seconds
 from benchmarks.serving import Client, served
+from benchmarks.sizes import repeats, sized
 from conformal_text import LinearText, Project
 
 PROGRAM = str(Path(sys.executable).with_name("conformal-text"))
@@ -27,10 +28,13 @@ NAME = "GoEmotions"
 
 class Survey:
     def __init__(self, room: Path, n: int, model: Any) -> None:
-        rows = [i % len(pool(NAME)) if i % 5 else i % 400 for i in range(n)]
+        rows = [(i if i % 5 else i % 400) % len(pool(NAME)) for i in range(n)]
         self.room, self.documents = room, pool(NAME)[np.array(rows)]
+        texts = sized(
+            self.documents.texts, [f"{t} {i}" for i, t in enumerate(self.documents.texts)]
+        )
         waves = ["first", "second"] * (n // 2)
-        table = pd.DataFrame({"id": range(n), "text": self.documents.texts, "wave": waves})
+        table = pd.DataFrame({"id": range(n), "text": texts, "wave": waves})
         table.to_csv(room / "in.csv", index=False)
         terms = {"pile": True, "margin": 0.02, "model": model, "random_state": 0}
         self.project = Project.create(room / "p", descriptions(NAME), **terms)
@@ -49,7 +53,7 @@ class Survey:
             "card": lambda: self.read(1),
             "status": project.status,
             "add a label": lambda: (project.add_labels(["sport"]), project.next(1)),
-            "seek a label": lambda: project.next(label="grief"),
+            "seek a label": lambda: project.next(label="joy"),
             "shares": lambda: project.shares("wave"),
             "report": lambda: project.report(room / "report.html", "wave"),
             "export": lambda: project.export(room / "out.csv", wide=True),
@@ -65,7 +69,7 @@ class Survey:
             "status": command("status"),
             "card": command("sheet", "-o", self.room / "sheet.csv", "-n", "5"),
             "add a label": command("relabel", "--add", "weather", "--yes"),
-            "seek a label": command("sheet", "-o", self.room / "grief.csv", "--label", "grief"),
+            "seek a label": command("sheet", "-o", self.room / "joy.csv", "--label", "joy"),
             "shares": command("shares", "--by", "wave"),
             "report": command("report", "-o", self.room / "report.html", "--by", "wave"),
             "export": command("export", "-o", self.room / "out.csv", "--wide"),
@@ -82,7 +86,7 @@ class Survey:
                 return json.loads(reply) if path.startswith("/api") else None
 
             turn = ask("/api/next", at)
-            while len(cards) < 60:
+            while len(cards) < sized(60, 1):
                 time.sleep(0.5)
                 card, start = turn["card"], time.perf_counter()
                 given = {name: card[name] for name in ("id", "shown", "replaces", "codebook")}
@@ -97,7 +101,7 @@ class Survey:
             steps = {
                 "status": ("/api/status",),
                 "shares": ("/api/shares?by=wave",),
-                "seek a label": ("/api/likeliest", {"label": "grief"}),
+                "seek a label": ("/api/likeliest", {"label": "joy"}),
                 "report": ("/files/report/html", {"by": [["wave"]]}),
                 "export": ("/files/table.csv?wide=true",),
                 "add a label": ("/api/do/add-labels", {"labels": ["music"]}),
@@ -107,7 +111,7 @@ class Survey:
 
     def audit_card(self) -> float:
         self.project.set_limits(0.05, 0.95), self.project.finish(400), self.read(100)
-        return seconds(lambda: [self.read(1) for _ in range(20)]) / 20
+        return seconds(lambda: [self.read(1) for _ in repeats(20)]) / 20
 
 
 def timed(n: int, model: Any) -> dict[str, dict[str, float]]:
@@ -120,8 +124,9 @@ def timed(n: int, model: Any) -> dict[str, dict[str, float]]:
 
 
 def run() -> Any:
-    timed(200, None)  # loads the libraries
+    timed(sized(2000, 700), sized(None, LinearText()))  # loads the libraries
     models = {"LinearText": LinearText, "default": lambda: None}
     return {
-        name: {str(n): timed(n, model()) for n in (2000, 50_000)} for name, model in models.items()
+        name: {str(n): timed(n, model()) for n in sized([2000, 50_000], [])}
+        for name, model in models.items()
     }

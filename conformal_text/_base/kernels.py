@@ -8,11 +8,12 @@ from __future__ import annotations
 import inspect
 import os
 import re
+import sys
 import threading
 import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, partial, wraps
 from pathlib import Path
@@ -58,9 +59,40 @@ def _compiled(
     return _COMPILED[function, variant]
 
 
+@cache
+def _announce_compiling() -> None:
+    """Show a person that numba is at work, as it is for some seconds in the first run ever."""
+    from numba.core import event
+
+    from conformal_text._base.progress import LISTENER, progress_bar
+
+    class Announcer(event.Listener):
+        def __init__(self) -> None:
+            self._bars = ExitStack()
+            self._depth = 0  # compiling one kernel compiles those that it calls
+
+        def on_start(self, _: event.Event) -> None:
+            if not self._depth:
+                is_watched = bool(LISTENER.get()) or (
+                    sys.stderr is not None and sys.stderr.isatty()
+                )
+                self._bars.enter_context(
+                    progress_bar(None, "Compiling, only this once", is_watched)
+                )
+            self._depth += 1
+
+        def on_end(self, _: event.Event) -> None:
+            self._depth -= 1
+            if not self._depth:
+                self._bars.close()
+
+    event.register("numba:compile", Announcer())
+
+
 def _jitted(function: Function, variant: str, options: dict[str, bool]) -> Function:
     import numba.extending
 
+    _announce_compiling()
     always = {"error_model": "numpy", "no_cfunc_wrapper": True}
     while _INNER:
         numba.extending.register_jitable(_nrt=False, **always)(_INNER.pop())
