@@ -35,17 +35,15 @@ website:
   search: true
   navbar:
     left:
-      - { text: Guides, href: guides/00_survey.ipynb }
-      - { text: Book, href: 01_theory/00_reading.ipynb }
-      - { text: Results, href: results/00_documents.ipynb }
+      - { text: The papers, href: 01_theory/00_reading.ipynb }
+      - { text: Coding with guarantees, href: guides/00_survey.ipynb }
       - { text: API, href: reference/01_api.ipynb }
   sidebar:
     style: floating
     collapse-level: 1
     contents:
       - { text: Home, href: index.ipynb }
-      - { section: Guides, contents: "guides/*.ipynb" }
-      - section: The main path
+      - section: 1. The papers
         contents:
           - 01_theory/00_reading.ipynb
           - section: Theory
@@ -61,6 +59,14 @@ website:
               - 03_models/02_cnn.ipynb
               - 04_measures/01_measures.ipynb
               - 08_estimators/01_criteria.ipynb
+          - section: The tables, reproduced
+            contents:
+              - results/01_conformal.ipynb
+              - results/02_ecoc.ipynb
+              - reference/06_papers.ipynb
+      - section: 2. Coding with guarantees
+        contents:
+          - { section: Guides, contents: "guides/*.ipynb" }
           - section: Past twenty labels
             contents:
               - 01_theory/06_costs.ipynb
@@ -77,6 +83,29 @@ website:
               - 05_guarantees/12_piles.ipynb
               - 05_guarantees/14_counts.ipynb
               - 01_theory/05_monitoring.ipynb
+          - section: Results
+            contents:
+              - results/10_shares.ipynb
+              - results/09_piles.ipynb
+              - results/11_coding.ipynb
+              - results/00_documents.ipynb
+              - results/00_small_data.ipynb
+              - results/03_sets.ipynb
+              - results/04_models.ipynb
+              - results/05_decisions.ipynb
+              - results/06_speed.ipynb
+              - results/07_catalogue.ipynb
+              - results/08_loop.ipynb
+          - section: Reference
+            contents:
+              - reference/00_glossary.ipynb
+              - reference/01_api.ipynb
+              - reference/02_command_line.ipynb
+              - reference/03_files.ipynb
+              - reference/04_model_format.ipynb
+              - reference/05_limits.ipynb
+              - reference/07_contributing.ipynb
+          - { section: API, contents: "api/*.ipynb" }
       - section: The source
         contents:
           - { section: Foundations, contents: "base/*.ipynb" }
@@ -97,6 +126,3 @@ website:
           - { section: "Projects: the one door", contents: "15_project/*.ipynb" }
           - { section: The servers, contents: "16_web/*.ipynb" }
           - { section: Commands, contents: "17_cli/*.ipynb" }
-      - { section: Results, contents: "results/*.ipynb" }
-      - { section: Reference, contents: "reference/*.ipynb" }
-      - { section: API, contents: "api/*.ipynb" }

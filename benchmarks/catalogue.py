@@ -57,7 +57,7 @@ def _omikuji(task: str) -> dict[str, float]:
 
     (train, dev), words = (
         parts_of(task),
-        TfidfVectorizer(sublinear_tf=True, min_df=2, dtype=np.float32),
+        TfidfVectorizer(sublinear_tf=True, min_df=sized(2, 1), dtype=np.float32),
     )
     names = MultiLabelBinarizer(sparse_output=True)
     (rows, labels), to_count = on_processor(

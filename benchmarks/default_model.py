@@ -20,7 +20,7 @@ from conformal_text._coding.model_choice import SMALL_ENGLISH, encoder_for
 def taken_for_foreign(texts: list[str]) -> float:
     rng = np.random.default_rng(0)
     samples = ([texts[i] for i in rng.permutation(len(texts))[:300]] for _ in repeats(20))
-    return float(np.mean([not encoder_for(sample).startswith(SMALL_ENGLISH) for sample in samples]))
+    return float(np.mean([encoder_for(sample) != SMALL_ENGLISH for sample in samples]))
 
 
 def languages() -> dict[str, float]:

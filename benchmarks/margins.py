@@ -1,4 +1,4 @@
-"""Each pile is worked through with the default model and a margin of 2 points at 90%, for seeds 0
+"""Each pile is worked through with the project's model and a margin of 2 points at 90%, for seeds 0
 to 19, with the known labels standing in for the coder. Readings include second readings. The plain
 random sample is worked out from the true variance of the label that needs most. ppi_py gets a
 random sample of documents as large as our readings, with our final scores or with the language
@@ -21,7 +21,7 @@ from benchmarks.sizes import repeats, sized
 from conformal_text import Project
 from conformal_text._coding.learning import unfitted_model
 
-MARGIN = 0.02
+MARGIN = sized(0.02, 0.1)
 PILES = [
     ("ANES problem", False),
     ("ANES attacks", False),

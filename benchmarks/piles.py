@@ -48,7 +48,8 @@ def measured(name: str, model: str, limit: float) -> dict[str, Any]:
         patch.dict(os.environ, CONFORMAL_TEXT_VECTORS=f"{room}/vectors"),
     ):
         runs = [one_run(name, model, limit, seed) for seed in repeats(10)]
-    about = {"data": name, "model": model, "limit": limit}
+    texts = [" ".join(text.casefold().split()) for text in pile(name)[0].texts]
+    about = {"data": name, "model": model, "limit": limit, "distinct": len(set(texts)) / len(texts)}
     return means(runs) | about | {"each": [run["readings"] for run in runs]}
 
 

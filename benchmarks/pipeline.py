@@ -2,8 +2,7 @@
 n-grams, with one `LinearSVC` per label, trained on the same 70% and given the same two cores where
 it can use them. Our `fit` also draws five folds, fits the measure and calibrates. The two run one
 after the other, each in a process of its own; predictions are the median of three. Start-up is
-the command `predict` on one text, with no compiled code at first, and then the median of five. If
-RELEASE names a checkout of an earlier release, that one trains and answers in turn with ours."""
+the command `predict` on one text, with no compiled code at first, and then the median of five."""
 
 import os
 import re

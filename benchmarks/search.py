@@ -1,4 +1,4 @@
-"""From probabilities to 95% sets, on R20's commonest 10, 15 and 20 labels with the default model's
+"""From probabilities to 95% sets, on R20's commonest 10, 15 and 20 labels with `LinearText`'s
 probabilities, `PowerMeasure(phi=2, penalty=0)` and every label-set a candidate. Each method runs
 in a process of its own, one after the other, after a warm-up: the search on all 2,565 test
 documents, and the other two on 20. "Counted" finds and counts every member; "listed" also builds

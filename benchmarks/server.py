@@ -1,4 +1,4 @@
-"""The default model for NLU++ banking. One text is answered 500 times by the server, over loopback
+"""`LinearText` for NLU++ banking. One text is answered 500 times by the server, over loopback
 on a kept connection, and in turns by the library calls that give the same row: `predict_forced`,
 `predict_sets` with its sizes, members and labels, and `route_labels`. Then 16 clients send single
 texts for a minute, from the same machine, and the server's memory is read every ten seconds. Last,

@@ -1,4 +1,4 @@
-"""The default model with seed 0 stays fixed. Its calibration and test documents are pooled, and
+"""`LinearText` with seed 0 stays fixed. Its calibration and test documents are pooled, and
 split at random into parts of the original sizes: 2,000 times for the test of fit and for routing,
 and otherwise 200. Each split is calibrated afresh."""
 

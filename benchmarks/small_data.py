@@ -1,5 +1,5 @@
 """All 2,071 messages of NLU++ banking, split at random 20 times into 75% to fit and 25% to judge,
-with the default model at 90% confidence and a recall of 95%. MAPIE gets the split model's
+with `LinearText` at 90% confidence and a recall of 95%. MAPIE gets the split model's
 probabilities and calibration documents, at the same level and confidence. Its multi-label precision
 control refuses documents with no labels, so those are left out. Its binary controller takes each
 pair of message and label as a trial, and tests thresholds from 0.95 down in a fixed sequence. The

@@ -1,4 +1,4 @@
-"""`conformal-text predict` with the default model, from a CSV file of generated tickets to a JSON
+"""`conformal-text predict` with `LinearText`, from a CSV file of generated tickets to a JSON
 Lines file, in a new process for each size. The time includes start-up."""
 
 import csv

@@ -1,4 +1,4 @@
-"""Each pile is worked through at 5% limits with the default model, for seeds 0 to 9, with a large
+"""Each pile is worked through at 5% limits with the project's model, for seeds 0 to 9, with a large
 language model's recorded answers, less the rows that were in its prompt. The forecast's constants
 for strong answers were chosen on these two piles, with the seeds 100 to 109."""
 

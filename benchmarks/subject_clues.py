@@ -1,6 +1,6 @@
 """TIB-SID's subjects, with the records of the catalogue's run. `DescribedText("multilingual")` is
 trained once. For each row its ranker is taught again, on the same held-out records, with only the
-clues named so far. The third is what the default model does. A label's band is its number of
+clues named so far. The third is what `LinearText` does. A label's band is its number of
 examples in the records that the SVMs saw, and the figure is the share of that band's true labels
 that are among the five likeliest."""
 

@@ -1,5 +1,5 @@
 """NLU++ banking with 5% of its rows corrupted, for 5 seeds: by adding a random label, dropping one,
-swapping one, or taking another message's labels, in equal shares. The default model scores every
+swapping one, or taking another message's labels, in equal shares. `LinearText` scores every
 row out of fold. cleanlab ranks the rows from the same label probabilities, by each of its three
 scores and two ways of pooling labels. The figure is the share of planted errors in the top 5% of
 rows."""

@@ -1,4 +1,4 @@
-"""The default model at 90% confidence. NLU++ banking is split at random 20 times into 75% to fit
+"""`LinearText` at 90% confidence. NLU++ banking is split at random 20 times into 75% to fit
 and 25% to judge. Reuters and GoEmotions have their standard parts and seeds 0 to 4. TIB-SID's
 domains have seeds 0 to 2, all training records, `calibration_size=5000`, and 3,000 random dev
 records. The true labels stand in for the people who label what is opened. The weights that triage

@@ -25,5 +25,5 @@ def run() -> Any:
         means([one_pile(*pile, LinearText(), k, unread=unread) for k, pile in enumerate(some)])
         | {"data": name, "unread": unread, "n": len(some)}
         for name, alike in piles.items()
-        for unread, some in ((0, alike[: len(alike) // 5]), (0.5, alike))
+        for unread, some in ((0, alike[: len(alike) // 5 or 1]), (0.5, alike))
     ]

@@ -3,7 +3,7 @@ as its goal. Python runs in one process that has loaded its libraries. Each comm
 its own, so its time includes start-up. The page's are those of its server's replies, with a card
 every half second; its card is the longest of 60, during which the model trains. An audit's card is
 the mean of 20, with a fifth of the texts being copies. `LinearText` needs no download, and the
-default model's encoder is on the disk. The first training includes encoding every text."""
+project's model's encoder is on the disk. The first training includes encoding every text."""
 
 import json
 import subprocess

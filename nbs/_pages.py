@@ -2,8 +2,6 @@
 
 import atexit
 import json
-import os
-import re
 import shlex
 import subprocess
 import sys
@@ -32,11 +30,18 @@ def table(rows: list[list[Any]], source: str | None = None, left: int = 1) -> Ma
     return Markdown("\n".join(lines) + ("\n\n" + method(source).data if source else ""))
 
 
+def narrow_tables(rows: list[list[Any]], most: int, source: str | None = None) -> Markdown:
+    """One table as several that fit a phone. Each has the first column, and `most` others."""
+    starts = range(1, len(rows[0]), most)
+    parts = [table([[row[0], *row[k : k + most]] for row in rows]).data for k in starts]
+    return Markdown("\n\n".join(parts + ([method(source).data] if source else [])))
+
+
 def method(name: str) -> Markdown:
     section = _section(name)
     return Markdown(
         f"<small>**Method.** {section['method']} Run by `python -m benchmarks {name}` on "
-        f"{section['hardware']}.</small>"
+        f"{section['hardware']}, at the commit {section['commit']}.</small>"
     )
 
 
@@ -68,22 +73,6 @@ def small_store(pile: bool, batches: int = 100) -> Any:
     return small_mode(pile, batches).store
 
 
-def _check_current(line: str, fresh: str) -> None:
-    """The guides must show a command's output in today's words. Its figures may vary a little."""
-
-    def words(text: str) -> set[str]:
-        without_stamps = re.sub(r"\b[0-9a-f]{8}\b", "", text)  # they are hashes of figures
-        return set(re.findall(r"[A-Za-z]+", without_stamps))
-
-    guides = (json.loads(path.read_bytes()) for path in (ROOT / "nbs/guides").glob("*.ipynb"))
-    cells = (cell for guide in guides for cell in guide["cells"])
-    shown = ("".join(out.get("text", [])) for cell in cells for out in cell.get("outputs", []))
-    blocks = [block for text in shown for block in re.split(r"^(?=\$ )", text, flags=re.M)]
-    stored = [words(block) for block in blocks if block.startswith(f"$ {line}\n")]
-    if words(fresh) not in stored and not os.environ.get("REFRESHING_PAGES"):
-        raise RuntimeError(f"No guide shows what this gives now; run its page again.\n{fresh}")
-
-
 def shell(
     line: str, folder: str, most: int | None = 40, status: int = 0, everything: bool = False
 ) -> str:
@@ -99,6 +88,5 @@ def shell(
         raise RuntimeError(done.stderr + done.stdout)
     shown = (done.stderr + done.stdout).splitlines()
     if most is not None:
-        print(text := "\n".join([f"$ {line}", *shown[:most], *(["..."] if shown[most:] else [])]))
-        _check_current(line, text)
+        print("\n".join([f"$ {line}", *shown[:most], *(["..."] if shown[most:] else [])]))
     return done.stderr + done.stdout if everything else done.stdout

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -80,12 +81,12 @@ _NAMES = {
 }
 
 
-def write_survey_report(path: Path) -> None:
+def write_survey_report(path: Path, quotations: list[str] | None = None) -> None:
     """The report on the concerns survey, in English, with its coder's labels for the cards."""
     try:
         answers, (_, codebook) = survey("concerns"), pile("concerns")
-    except LookupError:
-        path.write_text("This sample is made only where the corpora are; see Contributing.")
+    except LookupError:  # the repository's copy quotes no answer, and so needs no corpus
+        shutil.copy("nbs/samples/survey.html", path)
         return
     with tempfile.TemporaryDirectory() as room:
         table = answers[["id", "text_en", "country", "weight"]]
@@ -99,7 +100,7 @@ def write_survey_report(path: Path) -> None:
             {name: name.replace("_", ", ").capitalize() for name in project.labels} | _NAMES
         )
         title = "People's concerns, wishes and injustices, in six countries"
-        project.report(path, by="country", title=title)
+        project.report(path, by="country", title=title, quotations=quotations)
 
 
 if __name__ == "__main__":

@@ -3,22 +3,28 @@
 python -m scripts.notebooks run PATH ...   execute notebooks, and store their outputs
 python -m scripts.notebooks slow PATH ...  the same, with their slow cells
 python -m scripts.notebooks check          fail if the package is not what the notebooks export
-python -m scripts.notebooks test           run nbdev_test, and fail if it missed a notebook
+python -m scripts.notebooks test           run nbdev_test, and fail if a stored output is stale
 """
 
-import os
+import multiprocessing
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any
+from unittest.mock import patch
 
 import nbformat
 from nbclient import NotebookClient
 
 ROOT = Path(__file__).parent.parent
 TOOLS = Path(sys.executable).parent
+_STAMPS = re.compile(r"\b(0x[0-9a-f]+|[0-9a-f]{7,})\b|\de[-+]?\d+")  # hashes, addresses, exponents
+_VERSIONS = re.compile(r"(?<![\d.])\d+\.\d+\.\d+(?![\d.])|(?:format|version)[\w'\"]*:? \d+")
 
 
 def notebooks(path: Path = ROOT / "nbs") -> list[Path]:
@@ -39,7 +45,6 @@ def executed(path: Path, slow: bool = False) -> nbformat.NotebookNode:
 
 
 def run(*paths: str, slow: bool = False) -> None:
-    os.environ["REFRESHING_PAGES"] = "1"  # or a command's new output would be a failure
     for path in (found for given in paths for found in notebooks(Path(given))):
         nbformat.write(executed(path, slow), path)
         subprocess.run([TOOLS / "nbdev_clean", "--fname", path], check=True)
@@ -62,12 +67,61 @@ def check() -> None:
             sys.exit(f"Not what the notebooks export: {', '.join(stale)}. Run nbdev_export.")
 
 
+def said_by(cell: Mapping[str, Any]) -> set[str]:
+    """The words and the versions in a cell's outputs. Other figures may vary between machines."""
+    texts = []
+    for output in cell.get("outputs", []):
+        data = output.get("data", {})
+        if output.get("name") == "stdout":
+            texts.append(output["text"])
+        elif data and "image/png" not in data:
+            texts.append(data.get("text/markdown") or data.get("text/plain", ""))
+    text = _STAMPS.sub("", "\n".join("".join(lines) for lines in texts))
+    return {*re.findall(r"[A-Za-z]+", text), *_VERSIONS.findall(text)}
+
+
+def stale_outputs(path: Path, fresh: Iterable[Mapping[str, Any]]) -> list[str]:
+    """How the stored outputs of a notebook differ from those of its `fresh` cells, in words."""
+    stored, found = {cell.id: cell for cell in nbformat.read(path, 4).cells}, []
+    for cell in fresh:
+        if (old := stored.get(cell.get("id"))) and "#| hide" not in old.source:
+            gone, new = said_by(old) - said_by(cell), said_by(cell) - said_by(old)
+            if gone or new:
+                found.append(f"{path.name} shows {sorted(gone)}, and now gives {sorted(new)}.")
+    return found
+
+
 def test() -> None:
-    command = [TOOLS / "nbdev_test", "--do_print", "--pause", "0"]
-    result = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True)
-    ran = result.stdout.count("Completed ")
-    if result.returncode or ran != len(notebooks()):
-        sys.exit(f"{result.stdout}\nnbdev_test failed, or ran only {ran} notebooks.")
+    """Run nbdev_test. Each notebook's outputs are then held against those that the site shows."""
+    from nbdev import test as nbdev_tests
+
+    class Comparing(nbdev_tests.CaptureShell):
+        def __init__(self, path: Path) -> None:
+            super().__init__(path)
+            self.notebook = path
+
+        def run_all(self, nb: Any, **options: Any) -> None:
+            super().run_all(nb, **options)
+            (room / f"{self.notebook.parent.name} {self.notebook.name}").touch()
+            ran = (cell for cell in nb.cells if not options["preproc"](cell))
+            if stale := stale_outputs(self.notebook, ran):
+                (room / f"{self.notebook.name}.stale").write_text(
+                    "\n".join(stale), encoding="utf-8"
+                )
+
+    multiprocessing.set_start_method("fork")  # so that the workers compare too
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        patch.object(nbdev_tests, "CaptureShell", Comparing),
+    ):
+        room = Path(folder)
+        nbdev_tests.nbdev_test.__wrapped__(pause=0)
+        ran = len(list(room.glob("*.ipynb")))
+        stale = [path.read_text(encoding="utf-8") for path in sorted(room.glob("*.stale"))]
+    if stale:
+        sys.exit("\n".join([*stale, "Run these pages again: python -m scripts.notebooks run PATH"]))
+    if ran != len(notebooks()):
+        sys.exit(f"nbdev_test ran only {ran} notebooks.")
     print(f"{ran} notebooks passed.")
 
 

@@ -21,7 +21,7 @@ def content() -> str:
                 blocks.append("".join(output["data"]["text/markdown"]))
             else:
                 blocks.append(f"```text\n{''.join(output['text'])}```")
-    return re.sub(r"\]\((\w+/\w+\.(ipynb|png))", r"](nbs/\1", "\n\n".join(blocks)) + "\n"
+    return re.sub(r"\]\((\w+/\w+\.(ipynb|png|html))", r"](nbs/\1", "\n\n".join(blocks)) + "\n"
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Take the pictures of the review page that the README and the guides show."""
+"""Write the sample report, and take the pictures that the README and the guides show."""
 
 import shutil
 import tempfile
@@ -10,8 +10,10 @@ from benchmarks.corpora import survey
 from benchmarks.serving import TOKEN, served
 from benchmarks.working import work_through
 from conformal_text import LinearText, Project
+from scripts.finish_site import write_survey_report
 
 PICTURES = Path(__file__).parent.parent / "nbs/images"
+_TOP_OF_THE_REPORT = {"x": 0, "y": 0, "width": 1000, "height": 900}
 
 if __name__ == "__main__":
     answers = survey("ANES problem")
@@ -23,6 +25,9 @@ if __name__ == "__main__":
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1000, "height": 640})
         page.set_default_timeout(120_000)
+        write_survey_report(report := PICTURES.parent / "samples/survey.html", quotations=[])
+        page.goto(report.as_uri())
+        page.screenshot(path=PICTURES / "report.png", full_page=True, clip=_TOP_OF_THE_REPORT)
         with served(folder, server="review") as (_, port):
             page.goto(f"http://127.0.0.1:{port}/?token={TOKEN}")
             page.set_input_files("#documents-file", f"{room}/answers.csv")
@@ -50,4 +55,5 @@ if __name__ == "__main__":
                 page.wait_for_timeout(1500)
             page.reload()
             page.wait_for_selector("#card:visible")
+            page.set_viewport_size({"width": 1300, "height": 800})
             page.screenshot(path=PICTURES / "review.png")

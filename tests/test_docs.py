@@ -24,6 +24,7 @@ from benchmarks import corpora
 from conformal_text import generate_documents
 from conformal_text._cli.cli import commands
 from scripts import notebooks, readme
+from scripts.finish_site import write_survey_report
 
 pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
 PROSE = {
@@ -62,9 +63,10 @@ def language_model():
 
 @pytest.mark.parametrize("name", ["00_survey", "01_pile", "04_review"])
 def test_the_guides_on_real_corpora_show_current_output(name):
-    """Their cells are marked slow, since they need the corpora. `shell` does the comparing."""
+    """Their cells are marked slow, since they need the corpora."""
     need(corpora.survey, "ANES problem")
-    cells = notebooks.executed(ROOT / f"nbs/guides/{name}.ipynb", slow=True).cells
+    cells = notebooks.executed(path := ROOT / f"nbs/guides/{name}.ipynb", slow=True).cells
+    assert notebooks.stale_outputs(path, cells) == []
     assert "$ conformal-text project add" in str([cell.get("outputs") for cell in cells])
 
 
@@ -119,6 +121,37 @@ def test_no_module_is_described_by_a_question():
     modules = (ROOT / "conformal_text").glob("_*/[a-z]*.py")
     first_lines = {path.name: path.read_text(encoding="utf-8").split("\n")[0] for path in modules}
     assert [name for name, line in first_lines.items() if not line.endswith('."""')] == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("format 3", "format 4"),
+        ("by 0.1.0", "by 0.3.0"),
+        ("'format_version': 3", "'format_version': 4"),
+        ("Old()", "New()"),
+    ],
+)
+def test_a_stale_output_is_noticed_and_another_figure_is_not(before, after):
+    def said(text):
+        return notebooks.said_by({"outputs": [{"name": "stdout", "text": text}]})
+
+    assert said(before) != said(after) and said(f"{before}, 0.25") == said(f"{before}, 0.26")
+
+
+def test_each_model_has_one_name():
+    sections = (ROOT / "benchmarks/results.json").read_text(encoding="utf-8")
+    texts = {path.name: text for path, text in PROSE.items()} | {"results.json": sections}
+    assert [name for name, text in texts.items() if "default model" in text] == []
+
+
+def test_the_sample_report_in_the_repository_is_current(tmp_path):
+    def words(path):
+        return set(re.findall("[a-z]{4,}", path.read_text(encoding="utf-8")))
+
+    need(corpora.survey, "concerns")
+    write_survey_report(tmp_path / "new.html", quotations=[])
+    assert len(words(tmp_path / "new.html") ^ words(ROOT / "nbs/samples/survey.html")) < 5
 
 
 def test_no_python_hides_in_prose_where_nothing_runs_it():

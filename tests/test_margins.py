@@ -154,6 +154,24 @@ def test_a_few_sheets_reach_the_margin(tmp_path):
     assert project.status().margin <= 0.03 and n_sheets <= 4
 
 
+@pytest.mark.parametrize("margin", [0.05, None])
+def test_a_text_that_was_settled_last_year_gets_those_labels_from_the_model(tmp_path, margin):
+    """Last year's coder gave labels that no word explains, so no model could guess them."""
+    rng, names = np.random.default_rng(0), ["a", "b", "c"]
+    texts = [f"answer {rng.integers(10**9)}" for _ in range(600)]
+    truth = {str(i): [names[rng.integers(3)]] for i in range(600)}
+    last = Project.create(tmp_path / "last", names, pile=True)
+    last.add(texts, list(truth), list(truth.values()))
+    terms = {"pile": True, "margin": margin, "model": LinearText(), "random_state": 0}
+    project = Project.create(tmp_path / "now", learn_from=last, **terms)
+    project.add(texts, list(truth))
+    batch = project.next(20)
+    assert all(batch.audits) and not any(batch.suggestions)
+    assert 20 <= work_through(project, truth) < 150
+    table = project.table()
+    assert list(table.labels) == list(truth.values()) and sum(table.source == "model") > 450
+
+
 def test_last_years_lessons_save_readings(tmp_path):
     last = Project.create(tmp_path / "last", LABELS, pile=True, model=LinearText())
     last.add(POOL.texts[2000:], labels=POOL.labels[2000:])

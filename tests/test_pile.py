@@ -1,11 +1,12 @@
 """A pile, from no labels to its certificate."""
 
+import numpy as np
 import pandas as pd
 import pytest
 from conftest import rows_of, run, write_csv
 
-from benchmarks.working import finished, work_through
-from conformal_text import LinearText, Project, generate_documents
+from benchmarks.working import finished, new_pile, work_through
+from conformal_text import Documents, LinearText, Project, generate_documents
 from conformal_text._guarantees.forecast import Doubts
 from conformal_text._pile import planning
 from conformal_text._store.rounds import Attempt
@@ -187,3 +188,22 @@ def test_a_pile_by_sheets(desk):
     assert rows_of("project status p --json")[0]["unopened"] > 0.4
     assert "What was found" in run("project certificate p -o page.html").stdout
     assert len(rows_of("project counts p --json")[0]) == len(LABELS)
+
+
+def test_parents_cost_no_reading_and_the_model_gives_no_bare_one(tmp_path):
+    """A word gives the parent away, and in four texts of ten nothing tells the child."""
+    rng, parent_of = np.random.default_rng(0), {f"{a}{b}": a for a in "xyz" for b in "123"}
+    labels = [[name] for name in rng.choice(list(parent_of), 600).tolist()]
+    texts = [
+        f"group{name[0]} {f'cue{name}' * (rng.random() < 0.6)} w{rng.integers(10**6)}"
+        for (name,) in labels
+    ]
+    nested = pd.DataFrame({"label": list(parent_of), "parent": list(parent_of.values())})
+    readings = []
+    for kind, codebook in {"flat": list(parent_of), "nested": nested}.items():
+        project, truth = new_pile(
+            tmp_path / kind, Documents(texts, labels), codebook, LinearText(), 0, 0.15
+        )
+        readings.append(work_through(project, truth, 100))
+    assert readings[1] <= 1.05 * readings[0] < 600
+    assert all(set(own) & parent_of.keys() for own in project.table().labels if own)

@@ -36,7 +36,7 @@ def test_earlier_rows_are_asked_only_the_new_question(tmp_path):
     project = started(tmp_path, [name for name in NAMES if name != "refund"])
     project.add(DOCUMENTS.texts, DOCUMENTS.ids)
     work_through(project, TRUTH, most=100)
-    project.add_labels({"refund": "wants the money back"})
+    project.add_labels({"refund": "wants the money back"}), project.check_new_labels()
     batch = project.next(10)
     assert batch.questions == [["refund"]] * 10 and not any(batch.suggestions)
     assert np.mean(["refund" in TRUTH[id] for id in batch.ids]) > 0.7

@@ -139,7 +139,7 @@ def test_the_codebook_changes_while_people_label(browser, pile):  # noqa: F811
         page = on_screen(browser, port, "Label")
         expect(page.locator("#card")).to_be_visible()
         id, first = shown_id(page), next(iter(ticks(page)))
-        page.keyboard.type("1courier"), page.click("#new-label"), news(page, "in the codebook now")
+        page.keyboard.type("1 courier"), page.click("#new-label"), news(page, "in the codebook now")
         assert shown_id(page) == id and ticks(page)["courier"] and ticks(page)[first]
         page.wait_for_timeout(550), page.keyboard.press("Enter"), saved(page, id)
 
@@ -147,7 +147,7 @@ def test_the_codebook_changes_while_people_label(browser, pile):  # noqa: F811
         page.fill("#edit-name", "driver"), page.fill("#edit-description", "who brings it")
         is_accessible(page), page.click("#rename .main"), news(page, "Saved driver")
         page.click("[aria-label='Change billing']"), page.fill("#edit-name", "refund")
-        page.click("#rename .main"), news(page, "Merged")
+        page.click("#rename .main"), news(page, "Saved refund")
         (
             page.click("[aria-label='Change login']"),
             page.fill("#split-parts", "password\nlocked: shut out"),
@@ -159,12 +159,10 @@ def test_the_codebook_changes_while_people_label(browser, pile):  # noqa: F811
             news(page, "Retired"),
         )
         page.fill("#rule-words", "fire"), page.click("#rules button"), news(page, "rules are saved")
-        assert pile.next(1).questions[0]
-        page.click("nav >> text=Label"), page.wait_for_selector("#card:visible")
-        while "new labels" not in page.text_content("#badge"):
-            saved(page, settle(page, ["refund"]))
-        id, before = shown_id(page), pile.table().set_index("id").labels
-        saved(page, settle(page, [asked := next(iter(ticks(page)))]))
+        page.click("#check-new-labels"), page.wait_for_selector("#question-lists li")
+        row, before = page.locator("#question-lists li").first, pile.table().set_index("id").labels
+        id, asked = row.locator("a").get_attribute("data-id"), row.locator("bdi").first.inner_text()
+        page.keyboard.press("Space"), page.click("#save-questions"), news(page, "Saved")
     assert set(pile.table().set_index("id").labels[id]) == {*before[id], asked}
     assert pile._store.book.descriptions()["driver"] == "who brings it"
     assert not {"billing", "login", "damage"} & set(pile.labels) and "locked" in pile.labels
@@ -224,7 +222,7 @@ def test_a_file_is_shown_before_it_is_added_and_can_be_erased(browser, tmp_path)
         page.locator("#topics button").first.click(), news(page, "Added first topic")
         is_accessible(page), page.click("nav >> text=Overview")
         assert requests == []
-        page.click("#ask"), news(page, "120 answers came")
+        page.click("#ask"), expect(page.locator("#ask-news")).to_contain_text("120 answers came")
         page.click("nav >> text=Codebook"), page.click("#suggest button")
         expect(page.locator("#topics li").first).to_be_visible()
         page.goto(f"http://127.0.0.1:{port}/#label?id=7:Good%3F")

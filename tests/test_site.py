@@ -14,6 +14,7 @@ import pytest
 from conftest import ROOT, unavailable
 from playwright.sync_api import expect
 from test_reference import members
+from test_structure import main_path
 
 import conformal_text
 from scripts.notebooks import notebooks
@@ -144,6 +145,22 @@ def test_every_page_at_phone_width(browser, site):
     assert samples <= {link for found in pages.values() for link in found["links"]}
 
 
+def test_next_leads_through_the_papers_on_a_phone(browser, site):
+    page, steps = offline_page(browser, site, 390, []), main_path()
+    page.goto(site)
+    for step in steps[: steps.index("reference/06_papers.ipynb") + 1]:
+        page.goto(page.locator(".nav-page-next a").evaluate("link => link.href"))
+        assert page.url == site + re.sub(r"/\d\d_", "/", step).replace(".ipynb", ".html")
+        assert page.evaluate(SCROLLING) == [], step
+        assert page.locator("main [id^='eq-']").count() == 0, (
+            "the paper's numbers are the only ones"
+        )
+        shrunk = page.eval_on_selector_all(
+            "main img", "all => all.map(i => i.width / i.naturalWidth)"
+        )
+        assert min(shrunk, default=1) > 0.55, step
+
+
 def first_found(browser, site, words):
     """Where the first result of a search leads."""
     problems = []
@@ -165,6 +182,7 @@ def first_found(browser, site, words):
         ("LabelSetPredictor.triage", "api/labelsetpredictor.html#triage"),
         ("read_documents", "api/read_documents.html"),
         ("LinearText", "api/lineartext.html"),
+        ("validity", "01_theory/validity.html"),
         ("sphere decoding", "01_theory/sphere.html"),
     ],
 )

@@ -81,10 +81,10 @@ def test_any_is_kept_for_what_a_user_or_a_file_may_hold():
 
 
 def main_path():
+    """The papers' part of the site, and then the pages that derive the guarantees."""
     sidebar = (ROOT / "_quarto.yml").read_text(encoding="utf-8")
-    return re.findall(
-        r"\S+\.ipynb", sidebar.split("section: The main path")[1].split("section: The source")[0]
-    )
+    steps = sidebar.split("section: 1. The papers")[1].split("section: Results")[0]
+    return re.findall(r"- (\S+\.ipynb)", steps)
 
 
 def test_the_first_page_of_the_book_lists_the_main_path_in_order():
@@ -94,7 +94,7 @@ def test_the_first_page_of_the_book_lists_the_main_path_in_order():
 
 
 def test_pages_on_the_main_path_show_their_code_in_steps():
-    for page in main_path()[1:]:
+    for page in (page for page in main_path()[1:] if page[0].isdigit()):
         cells = json.loads((ROOT / "nbs" / page).read_text(encoding="utf-8"))["cells"]
         code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
         shown = [c for c in code if not re.search(r"#\| (export\n|hide|default_exp|code-fold)", c)]

@@ -34,9 +34,10 @@ def new_figure(*labels: tuple[str, str]) -> tuple[Figure, list[Axes]]:
     """A figure that shows itself in a notebook, with one panel per pair of axis labels."""
     from matplotlib.figure import Figure  # slow to import, and most runs draw nothing
 
-    figure = Figure(figsize=(3 + 3 * len(labels), 3.6), dpi=110, layout="constrained")
+    # The panels are narrow and lie one above another, so that a phone shows their words legibly.
+    figure = Figure(figsize=(4.6, 3.3 * len(labels)), dpi=120, layout="constrained")
     vars(figure)["_repr_png_"] = partial(as_png, figure)
-    panels = list(figure.subplots(1, len(labels), squeeze=False)[0])
+    panels = list(figure.subplots(len(labels), 1, squeeze=False)[:, 0])
     for axes, (across, up) in zip(panels, labels, strict=True):
         axes.set(xlabel=across, ylabel=up, axisbelow=True)
         axes.set_prop_cycle(color=COLOURS, linestyle=_DASHES, marker=list("os^vDP"))

@@ -32,19 +32,19 @@ def has_encoders() -> bool:
 
 
 def encoder_for(texts: list[str]) -> str:
-    """The name of a small encoder for the texts, with its commit if it was downloaded before."""
     from conformal_text._models.conventions import MULTILINGUAL, as_downloaded, foreign_share
     from conformal_text._models.matching import opened
 
     tokenizer = opened(as_downloaded(SMALL_ENGLISH), "auto").encoder.tokenizer
     is_foreign = foreign_share(tokenizer, texts[:_GLANCE]) > _MOST_FOREIGN
-    return as_downloaded(MULTILINGUAL if is_foreign else SMALL_ENGLISH)
+    return MULTILINGUAL if is_foreign else SMALL_ENGLISH
 
 
 def _default_model(store: Store) -> tuple[AnyModel | None, str]:
-    """The default model, with None for `LinearText`, and a sentence on why it was chosen."""
+    """The project's model, with None for `LinearText`, and a sentence on why it was chosen."""
     if not has_encoders():
         return None, "With the transformers extra, the model would need fewer examples."
+    from conformal_text._models.conventions import as_downloaded
     from conformal_text._models.described import MOST_DESCRIBED, DescribedText
     from conformal_text._models.matching import opened
 
@@ -54,14 +54,13 @@ def _default_model(store: Store) -> tuple[AnyModel | None, str]:
             f"The model reads no descriptions, since there are over {MOST_DESCRIBED:,} labels.",
         )
     try:
-        encoder = encoder_for([one.text for one in store.documents.sample(_GLANCE)])
-        opened(encoder, "auto")
+        name = encoder_for([one.text for one in store.documents.sample(_GLANCE)])
+        opened(encoder := as_downloaded(name), "auto")
     except OSError as error:
         return None, (
             f"The model has no encoder, and so needs more examples. {error} To try again, set the "
             "model to the default."
         )
-    name = encoder.partition("@")[0]
     found = "The texts are English" if name == SMALL_ENGLISH else "Many texts are not English"
     return DescribedText(encoder), f"{found}, so the model's encoder is {name}."
 

@@ -73,11 +73,12 @@ def _encoder_for(texts: list[str]) -> Callable[[list[str]], Floats] | None:
     """A function that gives the meanings of texts like these; None if there is no encoder."""
     if not has_encoders():
         return None
+    from conformal_text._models.conventions import as_downloaded
     from conformal_text._models.matching import opened
     from conformal_text._models.vector_store import embedded_once
 
     try:
-        source = opened(encoder_for(texts), "auto")
+        source = opened(as_downloaded(encoder_for(texts)), "auto")
     except OSError as error:
         warn(f"The topics rest on words alone. {error}")
         return None

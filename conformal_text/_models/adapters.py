@@ -145,7 +145,7 @@ def needs_no_examples(model: AnyModel | None) -> bool:
 
 
 def learns_from_names(model: AnyModel, n_texts: int, n_labels: int, n_listed: int) -> bool:
-    """The same for this task. The default model does so wherever it keeps a shortlist anyway."""
+    """The same for this task. `LinearText` does so wherever it keeps a shortlist anyway."""
     if isinstance(model, LinearText):
         return needs_shortlist(n_texts, n_labels) and n_labels + n_listed <= MAX_LABELS
     return needs_no_examples(model)

@@ -55,7 +55,7 @@ class TrainingSet:
             raise ValueError(
                 f"This model scores every label of every document, and {n:,} documents by "
                 f"{n_labels:,} labels are too many; the limits are {MAX_SCORED_LABELS:,} labels "
-                f"and {_MAX_CELLS:,} pairs. Use the default model, which scores a shortlist."
+                f"and {_MAX_CELLS:,} pairs. Use LinearText, which scores a shortlist."
             )
         return np.asarray(self.labels.toarray())
 

@@ -56,7 +56,7 @@ def as_downloaded(source: str) -> str:
     """An encoder's name, with the commit that is on this computer already, if one is."""
     import huggingface_hub as hub
 
-    known = hub.try_to_load_from_cache(source, "config.json")
+    known = None if Path(source).is_dir() else hub.try_to_load_from_cache(source, "config.json")
     return f"{source}@{Path(known).parent.name}" if isinstance(known, str) else source
 
 

@@ -16,9 +16,9 @@ from .records import now
 # %% auto #0
 __all__ = ['TABLE_CHANGES', 'ModelState', 'Limits', 'Terms', 'Changed', 'Change', 'Certificate']
 
-# %% ../../nbs/10_store/03_terms.ipynb #f7030029
+# %% ../../nbs/10_store/03_terms.ipynb #2045294c
 class ModelState(StrEnum):
-    TO_CHOOSE = "to choose"  # the default model is chosen once there are documents
+    TO_CHOOSE = "to choose"  # the project's model is chosen once there are documents
     TO_PIN = "to pin"  # the model's encoder has yet to be pinned to a commit
     FIXED = "fixed"
 
