@@ -1,10 +1,10 @@
-"""Each of the five rarest topics of the concerns is sought in a project with the project's model, for
-seeds 0 to 2, after 200 cards of the sample. `next(label=...)` then gives 10 texts at a time, and
-the known labels stand in for the person. The figure is the further readings until the table holds
-90% of the topic's documents. The search for words needs no model. It gets the English translation
-of every answer and the same 200 cards, and reads the distinct texts that hold most word stems of the
-topic's name and description first, with rarer words counting for more, and then the others at
-random."""
+"""Each of the five rarest topics of the concerns is sought in a project with the project's model,
+for seeds 0 to 2, after 200 cards of the sample. `next(label=...)` then gives 10 texts at a time,
+and the known labels stand in for the person. The figure is the further readings until the table
+holds 90% of the topic's documents. The search for words needs no model. It gets the English
+translation of every answer and the same 200 cards, and reads the distinct texts that hold most word
+stems of the topic's name and description first, with rarer words counting for more, and then the
+others at random."""
 
 import re
 import tempfile

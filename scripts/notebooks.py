@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -115,13 +116,14 @@ def test() -> None:
         patch.object(nbdev_tests, "CaptureShell", Comparing),
     ):
         room = Path(folder)
-        nbdev_tests.nbdev_test.__wrapped__(pause=0)
+        with suppress(SystemExit):  # it has said what failed, and those notebooks are missing below
+            nbdev_tests.nbdev_test.__wrapped__(pause=0)
         ran = len(list(room.glob("*.ipynb")))
         stale = [path.read_text(encoding="utf-8") for path in sorted(room.glob("*.stale"))]
     if stale:
         sys.exit("\n".join([*stale, "Run these pages again: python -m scripts.notebooks run PATH"]))
     if ran != len(notebooks()):
-        sys.exit(f"nbdev_test ran only {ran} notebooks.")
+        sys.exit(f"Only {ran} of {len(notebooks())} notebooks passed.")
     print(f"{ran} notebooks passed.")
 
 

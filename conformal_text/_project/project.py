@@ -605,8 +605,9 @@ class Project:
         """Rename, merge and retire labels, in every verdict and in the model.
 
         - `changes`: for some labels, the new name, or None to retire it. Labels that end up with
-          the same name, in any case or spacing, are merged. Merging or retiring labels that are in use ends a pile's
-          certificate, and takes the rows that a stream has filed out of its promise.
+          the same name, in any case or spacing, are merged. Merging or retiring labels that are in
+          use ends a pile's certificate, and takes the rows that a stream has filed out of its
+          promise.
         - `added`: labels to add in the same step, as in `add_labels`.
 
         Returns the `Cost`.

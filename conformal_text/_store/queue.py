@@ -47,7 +47,7 @@ def _step_for(document: Document, request: Request) -> Move:
 
 
 class Question(NamedTuple):
-    """An earlier row that is to be asked about later labels, and the one that it is listed under."""
+    """An earlier row to ask about later labels, and the label that it is listed under."""
 
     document: Document
     label: int
