@@ -49,7 +49,7 @@ def test_blank_cells_wait_and_a_wrong_reading_of_them_is_mended(pile):
     pd.DataFrame({"text": LONG, "labels": ["refund", "refund", "login", ""] * 10}).to_csv(
         "part.csv", index=False
     )
-    assert "10 rows have no labels" in run("project add p part.csv").stderr
+    assert "not labelled yet: 10" in run("project add p part.csv").stderr
     assert pile.status().n_waiting == 10
     for blank, waiting in [("none", 0), ("waiting", 10), ("waiting", 10), ("none", 0)]:
         run(f"project add p part.csv --blank {blank}")
@@ -93,7 +93,7 @@ def test_a_label_that_is_named_twice_changes_nothing(pile):
 
 def test_a_colleagues_copy_replaces_nothing_unasked(pile):
     pile.add(LONG[:2], ["a", "b"]), pile.record(["a"], [["login"]])
-    with pytest.warns(ConformalWarning, match="1 documents have other labels"):
+    with pytest.warns(ConformalWarning, match="other labels for 1 document,"):
         pile.add(LONG[:2], ["a", "b"], [["refund"], ["billing"]])
     assert list(pile.table().labels) == [["login"], ["billing"]]
     assert list(pile.disagreements().labels) == [["login"], ["refund"]]

@@ -120,8 +120,8 @@ def agreement_sample(folder: str, output: str, size: int) -> None:
     """Hand out random documents for two people to label, with no suggestions."""
     rows = len(opened(folder).agreement_sample(size, path=output))
     say(
-        f"Wrote {rows:,} documents to {output}. Give each person a copy. Record each with --who, "
-        "and the second also with --second."
+        f"Wrote {counted(rows, 'document')} to {output}. Give each person a copy. Record each "
+        "with --who, and the second also with --second."
     )
 
 

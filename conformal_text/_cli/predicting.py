@@ -9,7 +9,7 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from .._base.checks import announce, log
+from .._base.checks import announce, counted, log
 from .._base.kernels import as_python
 from .._base.progress import progress_bar
 from .._engine.saving import read_model
@@ -47,7 +47,9 @@ def answering(job: Job, output: str) -> Iterator[Callable[[int], None]]:
             bar.update(n)
 
         yield count
-    log.info(f"Answered {sum(done):,} documents" + ("." if output == "-" else f" in {output}."))
+    log.info(
+        f"Answered {counted(sum(done), 'document')}" + ("." if output == "-" else f" in {output}.")
+    )
     announce(job.closing_notes())
     log.info(job.work_left())
 

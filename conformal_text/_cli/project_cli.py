@@ -217,7 +217,7 @@ def init(
     )
     if labels_of:
         created.protect(labels_of)
-    say(f"Started {folder}, with {len(created.labels):,} labels.")
+    say(f"Started {folder}, with {counted(len(created.labels), 'label')}.")
     click.echo(created.status())
 
 

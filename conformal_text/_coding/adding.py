@@ -118,16 +118,20 @@ class Added:
         if self.respondents != self.new:
             said += f" New respondents: {self.respondents:,}. Blank answers: {self.silent:,}."
         if self.updated:
-            said += f" {self.updated:,} earlier respondents have newer cells."
+            said += f" Newer cells came for {counted(self.updated, 'earlier respondent')}."
         if self.blank:
             said += (
-                f" {self.blank:,} rows have no labels, and were taken as not labelled yet. If no "
+                f" Rows with no labels, taken as not labelled yet: {self.blank:,}. If no "
                 f"label applies to them, add the file with {Setting('blank', 'none')}."
             )
         if self.taken_back:
-            said += f" {self.taken_back:,} earlier verdicts from blank cells were taken back."
+            said += (
+                f" That took back {counted(self.taken_back, 'earlier verdict')} from blank cells."
+            )
         if self.models_own:
-            said += f" {self.models_own:,} rows repeat the model's answers, and bring no verdict."
+            said += (
+                f" Rows that repeat the model's answers, and bring no verdict: {self.models_own:,}."
+            )
         return said
 
 # %% ../../nbs/11_coding/14_adding.ipynb #7a57adb3
@@ -178,7 +182,7 @@ def add(mode: Mode, incoming: Iterable[Incoming], source: str, options: AddOptio
                 mode.store.arrivals.add_source(options.path)
     if added.differing:
         warn(
-            f"{added.differing:,} documents have other labels in the project, which stay. "
+            f"The project has other labels for {counted(added.differing, 'document')}, which stay. "
             "These are kept as disagreements. To take them instead, add them again with "
             f"{Setting('replace', True)}."
         )

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from .._base.checks import digest, warn
+from .._base.checks import counted, digest, warn
 from .adding import plain_columns
 from .admitting import admit
 from .files import check_output, own_cells, shown_columns
@@ -194,8 +194,8 @@ class _Tally:
 
     def __str__(self) -> str:
         return (
-            f"{self.new:,} new verdicts, {self.known:,} recorded before, {self.blank:,} rows blank "
-            f"and {self.refused:,} refused."
+            f"{counted(self.new, 'new verdict')}, {self.known:,} recorded before, "
+            f"{counted(self.blank, 'row')} blank and {self.refused:,} refused."
         )
 
 # %% ../../nbs/11_coding/17_sheets.ipynb #41aa953c

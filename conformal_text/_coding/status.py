@@ -141,8 +141,8 @@ def unchecked_in_words(store: Store) -> str:
         return ""
     return (
         f"The labels {listed(book.names(book.later_than(1)))} were added during the work, and "
-        f"{count:,} earlier rows are not checked for them. So far the limits cover only the other "
-        "labels of those rows; the table's column unchecked_labels shows which."
+        f"they are unchecked in {counted(count, 'earlier row')}. So far the limits cover only the "
+        "other labels of those rows; the table's column unchecked_labels shows which."
     )
 
 # %% ../../nbs/11_coding/09_status.ipynb #0fa4da4b
@@ -196,11 +196,11 @@ def note_loose_ends(status: ProjectStatus, store: Store, covers_all_labels: bool
     if models := store.terms.asked:
         status.notes.append(
             f"The language model {listed(dict.fromkeys(models))} has been asked about "
-            f"{store.answers.n_texts():,} distinct texts. Its answers are evidence for the model. "
-            "Ask again after adding documents."
+            f"{counted(store.answers.n_texts(), 'distinct text')}. Its answers are evidence for "
+            "the model. Ask again after adding documents."
         )
     if again := store.documents.tally()[State.DONE_TO_READ]:
-        status.notes.append(f"{again:,} documents are to be read again, with nothing ticked.")
+        status.notes.append(f"Documents to be read again, with nothing ticked: {again:,}.")
     if common := store.queue.requests()[Request.COMMON_TEXT]:
         status.notes.append(
             f"Texts that many rows share, and that need a further reading: {common:,}."
@@ -217,6 +217,6 @@ def note_loose_ends(status: ProjectStatus, store: Store, covers_all_labels: bool
         status.notes.append(held)
     if skipped := store.queue.n_skipped():
         status.notes.append(
-            f"{skipped:,} documents were skipped. They will come up again, and a skipped audit "
-            "holds up the promise until it is answered."
+            f"Documents that were skipped: {skipped:,}. They will come up again, and a skipped "
+            "audit holds up the promise until it is answered."
         )

@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from .._base.checks import log
+from .._base.checks import counted, log
 from .._coding.disagreements import guesses_are_unreliable, read_guesses_again
 from .._coding.rules import apply_rules
 from .._coding.status import ProjectStatus
@@ -145,8 +145,9 @@ class AuditPhase(Phase[Attempt]):
         else:
             status.work_left = max(math.ceil(progress.left), 1)
             status.notes.append(
-                f"The final audit is under way: {progress.readings:,} documents are checked, and "
-                f"about {status.work_left:,} more should do."
+                "The final audit is under way: it has read "
+                f"{counted(progress.readings, 'document')}, and about {status.work_left:,} more "
+                "should do."
             )
 
     def readings_for(self, limits: Limits, outlook: Callable[[], Outlook]) -> int:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import jinja2
 
 import conformal_text
-from .._base.checks import listed
+from .._base.checks import counted, listed
 from .._base.tables import text_table
 from .._coding.common_texts import common_from
 from conformal_text._coding.status import (
@@ -41,7 +41,7 @@ IN_SHORT = "In short"
 def paragraphs_of(store: Store, status: ProjectStatus) -> dict[str, str]:
     """The certificate's paragraphs, by their titles."""
     if status.certified_error is None:
-        missing = f"{status.n_waiting:,} documents still wait"
+        missing = f"labels are missing for {counted(status.n_waiting, 'document')}"
         if status.n_documents and not status.n_waiting:
             missing = "earlier verdicts have still to be audited, or read again"
         if store.terms.margin is not None:
@@ -76,9 +76,9 @@ def _in_short(store: Store, certificate: Certificate | None) -> str:
 # %% ../../nbs/12_pile/08_certificate.ipynb #893620ae
 def _work_in_words(store: Store, status: ProjectStatus, attempt: Attempt | None) -> str:
     said = (
-        f"{status.n_documents:,} documents were coded with {len(store.book.entries):,} labels. "
-        f"Reviewers labelled {status.n_reviewed:,} of them, counting the audit, and the documents "
-        "that repeat a text which they read."
+        f"{status.n_documents:,} documents were coded with "
+        f"{counted(len(store.book.entries), 'label')}. Reviewers labelled {status.n_reviewed:,} "
+        "of them, counting the audit, and the documents that repeat a text which they read."
     )
     if attempt is None:
         return said
@@ -98,7 +98,9 @@ def _work_in_words(store: Store, status: ProjectStatus, attempt: Attempt | None)
             f"{listed(dict.fromkeys(attempt.language_models))} as evidence. No auditor saw them."
         )
     if attempt.n_lessons:
-        said += f" It also learned from {attempt.n_lessons:,} verdicts of an earlier project."
+        said += (
+            f" It also learned from {counted(attempt.n_lessons, 'verdict')} of an earlier project."
+        )
     return said
 
 # %% ../../nbs/12_pile/08_certificate.ipynb #5c723d1c
@@ -160,7 +162,7 @@ def _about_the_audit(store: Store, last: Attempt) -> dict[str, str]:
         )
     return {
         "What was sampled": (
-            f"The model's answers for {last.frozen:,} documents were frozen on "
+            f"The model's answers for {counted(last.frozen, 'document')} were frozen on "
             f"{last.at[:10]}{included}. {len(audits):,} of those were then drawn at random without "
             "replacement, and labelled with no answer shown. Wrong and missed labels were each "
             "bounded by a sequential betting test, which stays valid whenever it stops, with a "

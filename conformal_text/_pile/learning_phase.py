@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, TypeVar
 
+from .._base.checks import counted
 from .._coding.disagreements import guesses_are_unreliable, read_guesses_again
 from .._coding.status import ProjectStatus
 from .phases import UNREAD, Phase, from_reserve, set_aside
@@ -108,6 +109,6 @@ class LearningPhase(BetweenRounds[Learning]):
         again = tally.of(State.DONE_TO_READ, State.DONE_TO_ASK)
         status.work_left = min(left, tally.waiting + tally.by_model) + again
         status.notes.append(
-            f"With the model as it is, about {status.work_left:,} more documents must be labelled, "
-            "the final audit included. That figure usually falls as the model learns."
+            f"With the model as it is, about {counted(status.work_left, 'more document')} must be "
+            "labelled, the final audit included. That figure usually falls as the model learns."
         )

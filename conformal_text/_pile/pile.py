@@ -9,7 +9,7 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from .._base.checks import collected_warnings, no_remarks
+from .._base.checks import collected_warnings, counted, no_remarks
 from .._base.tables import frame
 from .._coding.common_texts import check_common_texts
 from .._coding.mode import Earned, Mode
@@ -167,8 +167,9 @@ def _note_given_up(status: ProjectStatus, store: Store) -> None:
     for attempt in intact_attempts(store)[-1:]:
         if attempt.ended_after is not None and not store.certificates.standing():
             status.notes.append(
-                f"An audit was given up after {attempt.progress.readings:,} readings. No row has "
-                "the model's labels yet. Label the next documents, and a new audit will follow."
+                f"An audit was given up after {counted(attempt.progress.readings, 'reading')}. No "
+                "row has the model's labels yet. Label the next documents, and a new audit will "
+                "follow."
             )
 
 # %% ../../nbs/12_pile/13_pile.ipynb #3ae15890

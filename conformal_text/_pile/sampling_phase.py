@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from .._base.checks import counted
 from .._coding.rules import apply_rules
 from .._coding.status import MEASURED, ProjectStatus, points
 from .phases import Phase, from_reserve, set_aside
@@ -88,8 +89,8 @@ class SamplingPhase(Phase[Sample]):
         elif (left := self.round.cards_left(self.store.verdicts.last())) is not None:
             status.work_left = left + others.total()
             status.notes.append(
-                f"About {status.work_left:,} more documents must be read. That figure usually "
-                "falls as the model learns."
+                f"About {counted(status.work_left, 'more document')} must be read. That figure "
+                "usually falls as the model learns."
             )
 
 # %% ../../nbs/12_pile/12_sampling_phase.ipynb #7a94f9aa

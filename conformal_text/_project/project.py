@@ -794,8 +794,8 @@ class Project:
         - `by`: one or more of your own columns, for the counts in each group.
 
         Returns a data frame: any columns of `by`, and then `label`, `count`, `share`, the count's
-        interval from `low` to `high`, and `by_hand`, the number that people gave it. While some
-        documents have no label and no audit has sampled them, `count` and `share` are missing.
+        interval from `low` to `high`, and `by_hand`, the number that people gave it. The `count`
+        and the `share` are missing until the unread documents have been sampled at random.
 
         Not promised: that each interval holds with the project's confidence. They rest on a normal
         approximation, and were measured to hold at least that often.
@@ -818,7 +818,7 @@ class Project:
         Returns a data frame: `question`, any columns of `by`, `label`, `parent`, the base `n`, the
         `share`, and its interval from `low` to `high`, which holds both the sampling and the coding
         error. The question is "" for any question, with each person counted once. A share is
-        missing while nothing speaks for some of the unread answers.
+        missing until the unread answers have been sampled at random.
 
         Not promised: that each interval holds with the project's confidence. These intervals are
         measured, not proved, and take the respondents as drawn independently.

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from statistics import NormalDist
 from typing import TYPE_CHECKING, TypeAlias
 
-from .._base.checks import digest
+from .._base.checks import counted, digest
 from .._base.tables import frame
 from .._sheets.policy import Sight
 from .._store.records import Document
@@ -80,9 +80,9 @@ class Agreement:
     def __repr__(self) -> str:
         (low, high), (least, most) = self.error_interval, self.recall_interval
         return (
-            f"On {self.n:,} documents, {self.error:.0%} of a second coder's labels were not the "
-            f"first's ({low:.0%} to {high:.0%}), and they found {self.recall:.0%} of the first's "
-            f"labels ({least:.0%} to {most:.0%})."
+            f"On {counted(self.n, 'document')}, {self.error:.0%} of a second coder's labels were "
+            f"not the first's ({low:.0%} to {high:.0%}), and they found {self.recall:.0%} of the "
+            f"first's labels ({least:.0%} to {most:.0%})."
         )
 
 # %% ../../nbs/14_results/04_agreement.ipynb #db1eaab2

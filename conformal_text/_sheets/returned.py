@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._base.checks import listed, log, warn
+from .._base.checks import counted, listed, log, warn
 from .._base.remedies import InputError, Setting
 from .._base.types import Ints, Label
 from .._engine.engine import Engine
@@ -133,7 +133,7 @@ def each_once(files: list[list[Labelled]], names: Sequence[str]) -> list[list[La
             stands[id(first)] = first
     if disputes:
         warn(
-            f"Copies of the same rows disagree on {len(disputes):,} documents, which are left out "
+            f"Copies of the same rows disagree on {counted(len(disputes), 'document')}, left out "
             f"until they agree: {'; '.join(sorted(disputes)[:10])}."
         )
     return [

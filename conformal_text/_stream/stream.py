@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from .._base.checks import listed
+from .._base.checks import counted, listed
 from .._coding.common_texts import check_common_texts
 from .._coding.disagreements import guesses_are_unreliable, read_guesses_again
 from .._coding.late_labels import READINGS_TO_SETTLE
@@ -68,15 +68,15 @@ def _about_the_model(current: Calibrated | None, is_broken: bool) -> str:
 def _note_setbacks(status: ProjectStatus, store: Store) -> None:
     if broken := store.documents.n_filed_until(filed_before_break(store)):
         status.notes.append(
-            f"The model labelled {broken:,} documents before the promise was found broken. "
-            "They may be far worse than promised. A new model's promise does not cover them. "
-            "The table marks them in the column filed_before_break."
+            f"The model labelled {counted(broken, 'document')} before the promise was found "
+            "broken. They may be far worse than promised. A new model's promise does not cover "
+            "them. The table marks them in the column filed_before_break."
         )
     if changed := store.documents.n_filed_until(filed_before_change(store)):
         status.notes.append(
-            f"The model labelled {changed:,} documents before a change to the labels, the limits "
-            "or the verdicts that the promise rested on. It does not cover them as they now "
-            "stand. The table marks them in the column filed_before_change."
+            f"The model labelled {counted(changed, 'document')} before a change to the labels, "
+            "the limits or the verdicts that the promise rested on. It does not cover them as "
+            "they now stand. The table marks them in the column filed_before_change."
         )
     status.n_doubtful = max(broken, changed)
     if status.n_doubtful and status.promise != "broken":
@@ -84,9 +84,10 @@ def _note_setbacks(status: ProjectStatus, store: Store) -> None:
     missing, n_behind = holding_up(store)
     if missing:
         status.notes.append(
-            f"{len(missing):,} audits have no verdict ({listed((one.id for one in missing), 5)}), "
-            f"so {n_behind:,} later ones cannot calibrate a model yet. Label them, the hard ones "
-            "too, or record the sheets that hold them."
+            f"No verdict has come for {counted(len(missing), 'audit')} "
+            f"({listed((one.id for one in missing), 5)}), so {counted(n_behind, 'later audit')} "
+            "cannot calibrate a model yet. Label them, the hard ones too, or record the sheets "
+            "that hold them."
         )
 
 
@@ -97,8 +98,8 @@ def _note_work_left(status: ProjectStatus, store: Store, last_doubtful: int) -> 
     status.work_left = tally.queued + round(to_open * tally[State.NEW]) + unread
     if unread:
         status.advice = (
-            f"have people read the {unread:,} doubtful rows, which the promise does not cover. "
-            "The Overview has a button for that, and the command is read-doubtful."
+            f"have people read the {counted(unread, 'doubtful row')}, which the promise does not "
+            "cover. The Overview has a button for that, and the command is read-doubtful."
         )
     elif store.rounds.latest(Calibrated) and tally[State.NEW]:
         status.advice = (

@@ -1,6 +1,6 @@
 // Drawing the state of labelling. Only what has changed is drawn again, so the focus stays.
 
-import { byId, documentLink, element, field, hint, isSameName, listOf, number, showList } from "./dom.js";
+import { byId, counted, documentLink, element, field, hint, isSameName, listOf, number, showList } from "./dom.js";
 import { picked, searched, toggled } from "./state.js";
 
 /** @typedef {import("./state.js").State} State @typedef {import("./state.js").Step} Step */
@@ -133,7 +133,7 @@ export function drawProgress({ card, progress, finished, learning, trouble, hold
   const { by_people: byPeople, by_model: byModel, waiting, readings, cards_left: left } = progress;
   const done = left === null ? byPeople + byModel : readings;
   Object.assign(byId("progress"), { max: done + (left ?? waiting) || 1, value: done });
-  const rest = left === null ? `${number(byModel)} by the model · ${number(waiting)} waiting` : `about ${number(left)} cards left`;
+  const rest = left === null ? `${number(byModel)} by the model · ${number(waiting)} waiting` : `about ${counted(left, "card")} left`;
   byId("tally").textContent = `${number(byPeople)} by people · ${rest}`;
   if (learning) byId("tally").append(` · ${learning}`);
   if (trouble) byId("tally").append(` · ${trouble}`);

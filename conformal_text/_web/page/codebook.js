@@ -54,7 +54,7 @@ async function showLabels() {
   const typed = field("codebook-search").value;
   const book = await get("codebook", { typed });
   if (typed !== field("codebook-search").value) return book;
-  byId("codebook-size").textContent = `${number(book.labels.length)} of ${number(book.n_labels)} labels`;
+  byId("codebook-size").textContent = `${number(book.labels.length)} of ${counted(book.n_labels, "label")}`;
   showList("labels", book.labels.map(labelLine), "There are none. Add some here, or as you label.");
   byId("check-new-labels").hidden = !book.has_postponed;
   byId("label-names").replaceChildren(...book.labels.map((label) => element("option", { value: label.name })));

@@ -1,13 +1,13 @@
 // How far people agree, and the verdicts that differ or look like slips.
 
-import { button, byId, documentLink, element, field, hint, listOf, number, onClick, onSubmit, percent, refresh, showList, tableRow } from "./dom.js";
+import { button, byId, counted, documentLink, element, field, hint, listOf, number, onClick, onSubmit, percent, refresh, showList, tableRow } from "./dom.js";
 import { setLimits } from "./overview.js";
 import { get, post } from "./server.js";
 import { seat, who } from "./tab.js";
 
 /** @param {Agreement} found @param {number} paired */
 function showAgreement(found, paired) {
-  byId("paired").textContent = `The sample has ${number(paired)} documents, and ${number(found.n)} of them have a second opinion.`;
+  byId("paired").textContent = `The sample has ${counted(paired, "document")}, with a second opinion for ${number(found.n)}.`;
   byId("give-second").hidden = found.n >= paired;
   byId("agreed").hidden = !found.n;
   if (!found.n) return;
@@ -49,7 +49,7 @@ export function setUpCoders() {
   onSubmit("pair", "One moment…", async () => {
     const n = await post("agreement-sample", { n: field("pair-n").valueAsNumber });
     refresh();
-    return `${number(n)} documents are drawn. They come first under Label; a colleague then gives second opinions.`;
+    return `Documents that are drawn: ${number(n)}. They come first under Label; a colleague then gives second opinions.`;
   });
   onClick("look", "Checking the verdicts, which can take a minute…", async () => {
     const lines = (await post("slips", { who: who() })).map((one) =>
