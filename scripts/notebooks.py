@@ -94,6 +94,7 @@ def stale_outputs(path: Path, fresh: Iterable[Mapping[str, Any]]) -> list[str]:
 
 def test() -> None:
     """Run nbdev_test. Each notebook's outputs are then held against those that the site shows."""
+    import pandas as pd
     from nbdev import test as nbdev_tests
 
     class Comparing(nbdev_tests.CaptureShell):
@@ -110,6 +111,7 @@ def test() -> None:
                     "\n".join(stale), encoding="utf-8"
                 )
 
+    pd.set_option("display.max_columns", 20)  # as in Jupyter, where the outputs were stored
     multiprocessing.set_start_method("fork")  # so that the workers compare too
     with (
         tempfile.TemporaryDirectory() as folder,

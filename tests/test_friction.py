@@ -135,7 +135,7 @@ def test_a_sheet_can_seek_a_label_and_the_status_says_who_holds_what(tmp_path):
 
 
 def test_a_key_ticks_the_same_label_on_every_card(browser, tmp_path):
-    more = [f"topic {k}" for k in range(40)]
+    more = [f"topic {k}" for k in range(70)]
     project, rng = started(tmp_path, [*more, *LABELS], "table"), random.Random(0)
     project.record(DOCUMENTS.ids[:60], DOCUMENTS.labels[:60])
     with reviewing(tmp_path) as (_, port):
@@ -144,7 +144,7 @@ def test_a_key_ticks_the_same_label_on_every_card(browser, tmp_path):
         assert list(first) == [*more, *LABELS] and len(set(first.values())) == len(first)
         is_accessible(page)
         for _ in range(4):
-            saved(page, id := settle(page, labels := rng.sample(list(first), 3)))
+            saved(page, id := settle(page, labels := [rng.choice(more), rng.choice(LABELS)]))
             assert set(project.table().set_index("id").labels[id]) == set(labels)
         page.keyboard.press("Alt+u"), expect(page.locator("#document-id")).to_have_text(id)
         assert dict(zip(ticks(page), keys(page), strict=True)) == first

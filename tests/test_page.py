@@ -70,7 +70,8 @@ def settle(page, labels):
     page.keyboard.type("11")
     for key, (name, ticked) in zip(keys(page), ticks(page).items(), strict=True):
         if ticked != (name in labels):
-            page.keyboard.press(key.replace("⇧", "Shift+"))
+            page.keyboard.type("." * key.count("."))
+            page.keyboard.press(key.strip(".").replace("⇧", "Shift+"))
     page.keyboard.press("Enter" if labels else "0")
     return id
 

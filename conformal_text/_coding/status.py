@@ -98,7 +98,7 @@ def work_in_words(store: Store) -> str:
         "{:,} have no labels yet": tally.waiting,
     }
     *first, last = [words.format(n) for words, n in parts.items() if n] or ["none has labels"]
-    listing = f"{', '.join(first)}, and {last}" if first else last
+    listing = f"{'; '.join(first)}; and {last}" if first else last
     said = f"Of {counted(tally.total(), 'document')}, {listing}."
     if (n_readings := store.verdicts.n_readings()) > origins.read:
         said += f" With second readings and corrections, that took {n_readings:,} readings."

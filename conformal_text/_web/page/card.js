@@ -31,7 +31,7 @@ function described({ name, path, description, words }, withPath = true) {
 }
 
 /** @param {string} key */
-const keyName = (key) => (/^[A-Z]$/.test(key) ? `⇧${key.toLowerCase()}` : key);
+const keyName = (key) => key.replace(/[A-Z]$/, (letter) => `⇧${letter.toLowerCase()}`);
 
 /** @param {[string, string][]} cells */
 const pairs = (cells) =>

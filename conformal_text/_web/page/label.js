@@ -216,6 +216,7 @@ function actionFor(event) {
   const own = labelKeyOf(event);
   if (own === "0") return sendNone;
   if (state.card.is_whole && own) return () => toggleByKey(own);
+  if (state.card.is_whole && key === ".") return () => take(steps.stopsTyped(`${state.stops}.`));
   const opensSearch = key === "/" || (key === " " && !target.closest("button, a, summary, input"));
   if (opensSearch) return () => byId("search").focus();
   if (!state.card.is_whole && /^[\p{L}\d]$/u.test(key)) byId("search").focus();
@@ -231,14 +232,17 @@ function labelKeyOf({ key, code, shiftKey }) {
   return (!shiftKey && code.match(/^Digit(\d)$/)?.[1]) || "";
 }
 
-/** @param {string} key */
-function toggleByKey(key) {
+/** @param {string} last the key's last character */
+function toggleByKey(last) {
+  const key = state.stops + last;
+  take(steps.stopsTyped(""));
   const place = state.choices.findIndex((one) => one.keys.includes(key));
   if (place < 0) say(`No label has the key ${key}. To search or to make a label, press Space first.`);
   else take(steps.toggled(place));
 }
 
 function closeSearch() {
+  take(steps.stopsTyped(""));
   take(steps.searched(""));
   leaveSearch();
 }

@@ -8,6 +8,7 @@
  * @property {string} note
  * @property {boolean} isTouched the person has changed something on it
  * @property {number} shownAt in milliseconds
+ * @property {string} stops the full stops that begin a label's key
  * @property {string} typed in the search box
  * @property {Label[]} matches
  * @property {number} highlighted among the matches; -1 is none
@@ -22,7 +23,7 @@ const NO_SEARCH = { typed: "", matches: [], highlighted: 0 };
 
 /** @type {State} */
 export const EMPTY = {
-  card: null, choices: [], note: "", isTouched: false, shownAt: 0, ...NO_SEARCH, sending: null, recent: [],
+  card: null, choices: [], note: "", isTouched: false, shownAt: 0, stops: "", ...NO_SEARCH, sending: null, recent: [],
 };
 
 /** @param {Turn} turn @param {number} now @returns {Step} */
@@ -53,6 +54,9 @@ export const picked = (label, typed = "") => (state) => {
   const choices = state.choices.map((one, i) => (i === place ? { ...one, ticked, guessed: false } : one));
   return { ...state, choices, isTouched: true };
 };
+
+/** @param {string} stops @returns {Step} */
+export const stopsTyped = (stops) => (state) => ({ ...state, stops });
 
 /** @param {string} note @returns {Step} */
 export const noted = (note) => (state) => ({ ...state, note, isTouched: true });
