@@ -111,7 +111,7 @@ def by_page(computer: Computer, page: Page) -> None:
     for name in ("table.xlsx", "report.html"):
         with page.expect_download() as download:
             page.locator(f"[data-file='{name}']").first.click()
-    assert "It adds at most" in Path(download.value.path()).read_text(encoding="utf-8")
+    assert "Coding adds at most" in Path(download.value.path()).read_text(encoding="utf-8")
 
 
 def check(python: Sequence[str], settings: Mapping[str, str], room: Path) -> None:

@@ -203,3 +203,12 @@ def test_local_commas_separate_labels(tmp_path, cell):
     project = new_project(tmp_path)
     project.add_file(written(tmp_path / "s.csv", [["text", "labels"], ["dear and rude", cell]]))
     assert project.table().labels[0] == LABELS
+
+
+def test_a_negative_code_is_a_blank_unless_the_project_holds_it_as_a_document(tmp_path):
+    (path := tmp_path / "in.csv").write_text("id,text\n1,too late\n2,-99\n3,-1\n4,minus 5\n")
+    new, old = (Project.create(tmp_path / name, ["late"], pile=True) for name in ("new", "old"))
+    old.add(["too late", "-99"], ["1", "2"])
+    new.add_file(path, text="text"), old.add_file(path, text="text")
+    assert list(new.table().source) == ["waiting", "blank", "blank", "waiting"]
+    assert list(old.table().source) == ["waiting"] * 4

@@ -142,6 +142,8 @@ def report(
     quoted = [] if no_quotations else list(quote) or None
     opened(folder).report(output, [*by, *two_way], title=title, base=base, quotations=quoted)
     say(f"Wrote {output}.")
+    if quoted is None:
+        say("It quotes answers, names included. Read them before you send it.")
 
 
 @click.command()

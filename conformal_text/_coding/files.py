@@ -33,11 +33,16 @@ from .._text.documents import FileLayout
 __all__ = ['TABLE_COLUMNS', 'UNCHECKED', 'add_file', 'preview', 'shown_columns', 'own_cells', 'holds_documents', 'check_output',
            'check_result']
 
-# %% ../../nbs/11_coding/16_files.ipynb #908e6762
+# %% ../../nbs/11_coding/16_files.ipynb #62348408
+_CODES_FOR_NO_ANSWER = [str(-n) for n in range(1, 1000)]
+
+
 def _rows_of(
     store: Store, path: str, reader: Reader, options: AddOptions, questions: ColumnNames | None
 ) -> Rows:
     marks = [*store.terms.no_answer, *options.no_answer]
+    if not store.documents.has_any_of(_CODES_FOR_NO_ANSWER):
+        marks += _CODES_FOR_NO_ANSWER
     return Rows(
         reading_of(store, path, reader, questions), store.book, store.arrivals.all_columns(), marks
     )

@@ -98,7 +98,8 @@ def work_in_words(store: Store) -> str:
         "{:,} have no labels yet": tally.waiting,
     }
     *first, last = [words.format(n) for words, n in parts.items() if n] or ["none has labels"]
-    listing = f"{'; '.join(first)}; and {last}" if first else last
+    mark = "; " if len(first) > 1 else ", "  # a comma between two numbers would be misread
+    listing = f"{mark.join(first)}{mark}and {last}" if first else last
     said = f"Of {counted(tally.total(), 'document')}, {listing}."
     if (n_readings := store.verdicts.n_readings()) > origins.read:
         said += f" With second readings and corrections, that took {n_readings:,} readings."
@@ -168,6 +169,10 @@ def plain_status(store: Store, is_finished: bool, when: str) -> ProjectStatus:
         f"{tally.by_model:,} by the model and {tally.waiting:,} waiting."
     )
     status.terms = f"The promise: {promise_in_words(terms, when)}. The model is {terms.model_name}."
+    if terms.margin is not None:
+        status.terms = (
+            f"The goal: coding adds at most {points(terms.margin)} to any topic's overall share."
+        )
     if not tally.total():
         status.advice = "add documents."
     elif not store.book.entries:
@@ -199,9 +204,10 @@ def note_loose_ends(status: ProjectStatus, store: Store, covers_all_labels: bool
             f"{counted(store.answers.n_texts(), 'distinct text')}. Its answers are evidence for "
             "the model. Ask again after adding documents."
         )
-    if again := store.documents.tally()[State.DONE_TO_READ]:
+    common = store.queue.requests()[Request.COMMON_TEXT]
+    if (again := store.documents.tally()[State.DONE_TO_READ] - common) > 0:
         status.notes.append(f"Documents to be read again, with nothing ticked: {again:,}.")
-    if common := store.queue.requests()[Request.COMMON_TEXT]:
+    if common:
         status.notes.append(
             f"Texts that many rows share, and that need a further reading: {common:,}."
         )

@@ -103,8 +103,9 @@ def quality_of(basis: Basis, documents: Sequence[Document], census: Census) -> Q
     right, given, true_in_all = sums.tolist()
     return Quality(1 - right / given, right / true_in_all) if given and true_in_all else None
 
-# %% ../../nbs/12_pile/11_sample_planning.ipynb #9c85bdf7
+# %% ../../nbs/12_pile/11_sample_planning.ipynb #fb435ea4
 _SHORTEST_STEP, _SHORTEST_SHEET = 15, 80
+_FEWEST_IN_A_SHEET = 20  # for each question
 _RESERVE = 200  # cards that are decided, so that people can work on while the model trains
 
 
@@ -193,8 +194,10 @@ def _next_cards(
     has_model = bool(prospect.scores)
     if not has_model and not any(needs):
         needs = [None] * len(needs)  # the margin holds, but the unread rows need a model too
+    if is_sheet:  # a sheet of a few rows is not worth handing out
+        needs = [n and max(n, _FEWEST_IN_A_SHEET) for n in needs]
     wanted = [
-        min(_RESERVE, len(own)) if n is None else n
+        min(_RESERVE, len(own)) if n is None else min(n, len(own))
         for n, own in zip(needs, prospect.cards, strict=True)
     ]
     cards = [

@@ -86,6 +86,12 @@ class SamplingPhase(Phase[Sample]):
         del others[Request.ROUND], others[Request.LATE_LABEL]
         if self.round.is_last:
             status.work_left = others.total()
+        elif self.store.verdicts.last() >= self.round.until and not self.store.queue.requests():
+            status.notes.append(
+                "The model has yet to learn from the latest verdicts. Asking for the next "
+                "documents will show whether any more are needed."
+            )
+            status.work_left = self.round.cards_left(self.store.verdicts.last())
         elif (left := self.round.cards_left(self.store.verdicts.last())) is not None:
             status.work_left = left + others.total()
             status.notes.append(

@@ -288,7 +288,8 @@ class Project:
           list of `labels`, or for `id`, takes no column for that.
         - `questions`: several columns of open answers. Each answer becomes a document, with its
           question as context. A later file needs no `questions`, and may add further ones.
-        - `no_answer`: marks such as "-99" that stand for a blank, in this file and in later ones.
+        - `no_answer`: marks such as "n/a" that stand for a blank, in this file and in later ones.
+          A negative number such as -99 is one without being named.
         - `blank`: what a row with no labels means. "none": no label applies. Otherwise it waits.
         - `train_only`, `replace`, `sample`: as in `add`.
         - `context`: further context columns, as in `create`. Only the first file can name any.

@@ -207,19 +207,22 @@ def _opening_and_method(mode: Mode, status: ProjectStatus, survey: Survey) -> tu
     said = [work_in_words(store)]
     if terms.margin is not None:
         if (margin := survey.census.margin()) is not None:
+            wider = "groups and for “any question”" if store.arrivals.questions() else "groups"
             reached = (
-                f"It adds at most {points(margin)}, on top of the survey's own sampling error."
+                f"Coding adds at most {points(margin)} to the sampling error of any topic's "
+                f"overall share, with {100 * terms.confidence:g}% confidence. The intervals for "
+                f"{wider} are wider."
             )
+            if margin > terms.margin:
+                reached += f" The aim was {points(terms.margin)}."
             said.insert(0, reached)
-        aim = f"with coding adding at most {points(terms.margin)} to its interval"
-        said.insert(0, f"The aim was each topic's overall share, {aim}.")
         method = [
             "People read a random sample of the answers, with no suggestion shown. A model "
             f"({terms.model_name}) learned from those, and scored every answer. No answer that was "
             "read was scored by a model that had seen it."
         ]
         if (sample := store.rounds.current(Sample)) and sample.quality and status.n_filed:
-            said.append(quality_in_words(sample.quality))
+            method.append(quality_in_words(sample.quality))
     elif status.certified_error is not None:
         paragraphs = paragraphs_of(store, status)
         said = ["The aim was a label on every row.", paragraphs.pop(IN_SHORT)]
@@ -239,8 +242,9 @@ def _opening_and_method(mode: Mode, status: ProjectStatus, survey: Survey) -> tu
         *method,
         "Each share is corrected by the model's mistakes in a random sample that people read. Its "
         f"{level} interval holds both that coding error and the sampling error, with respondents "
-        f"taken as drawn independently. {MEASURED} That is, they held in trials on other surveys "
-        "whose true labels are known. People's labels are taken to be right.",
+        "taken as drawn independently. It holds for that one share, and not for all at once. "
+        f"{MEASURED} That is, they held in trials on other surveys whose true labels are known. "
+        "People's labels are taken to be right.",
         "Groups are compared by tests of two proportions that allow for the weights and the coding "
         "error. They allow for their number too, by Holm's rule, so the chance of any false "
         f"mark in one breakdown is about {1 - terms.confidence:.0%} at most. "

@@ -27,8 +27,9 @@ function shareRow(row, top) {
 
 export async function showShares() {
   const { rows, weight } = await get("shares", { by: firstColumn(), base: field("base").value });
+  const any = rows.some((row) => row.question) ? "Any question" : "";
   const top = Math.max(0.01, ...rows.map((row) => row.high));
-  byId("shares").replaceChildren(...rows.map((row) => shareRow(row, top)));
+  byId("shares").replaceChildren(...rows.map((row) => shareRow({ ...row, question: row.question || any }, top)));
   byId("weighting").textContent = weight ? `These shares are weighted by ${weight}.` : "These shares are unweighted.";
   field("weight").value = weight;
   byId("take-weight").hidden = Boolean(weight) || !byId("take-weight").dataset.column;
