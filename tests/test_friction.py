@@ -143,8 +143,8 @@ def test_a_key_ticks_the_same_label_on_every_card(browser, tmp_path):
         first = dict(zip(ticks(page), keys(page), strict=True))
         assert list(first) == [*more, *LABELS] and len(set(first.values())) == len(first)
         is_accessible(page)
-        for _ in range(4):
-            saved(page, id := settle(page, labels := [rng.choice(more), rng.choice(LABELS)]))
+        for marks in (more[35:44], more[44:46], more[:2]):
+            saved(page, id := settle(page, labels := [*marks, rng.choice(LABELS)]))
             assert set(project.table().set_index("id").labels[id]) == set(labels)
         page.keyboard.press("Alt+u"), expect(page.locator("#document-id")).to_have_text(id)
         assert dict(zip(ticks(page), keys(page), strict=True)) == first

@@ -14,8 +14,8 @@ from .._store.codebook import Codebook
 # %% auto #0
 __all__ = ['fits', 'keys_of', 'in_fixed_order']
 
-# %% ../../nbs/16_web/04_keys.ipynb #cc72db8f
-_KEYS = "123456789" + string.ascii_lowercase + string.ascii_uppercase
+# %% ../../nbs/16_web/04_keys.ipynb #fb68f7bb
+_KEYS = "123456789" + string.ascii_lowercase + ",;-=/'[]\\" + string.ascii_uppercase
 _MOST_ON_A_CARD = 100
 
 

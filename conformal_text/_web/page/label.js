@@ -200,8 +200,9 @@ function actionFor(event) {
   const { key } = event;
   const target = /** @type {HTMLElement} */ (event.target);
   if (event.isComposing || event.keyCode === 229 || event.metaKey) return null;
-  if (event.altKey) return shortcutFor(event);
-  if (!state.card || event.ctrlKey) return null;
+  const isTyped = event.getModifierState("AltGraph") && !IS_MAC; // Windows reports AltGr as Control and Alt
+  if (event.altKey && !isTyped) return shortcutFor(event);
+  if (!state.card || (event.ctrlKey && !isTyped)) return null;
   if (target.id === "note") {
     return key === "Escape" || (key === "Enter" && !event.shiftKey) ? () => byId("text").focus() : null;
   }
@@ -217,19 +218,20 @@ function actionFor(event) {
   if (own === "0") return sendNone;
   if (state.card.is_whole && own) return () => toggleByKey(own);
   if (state.card.is_whole && key === ".") return () => take(steps.stopsTyped(`${state.stops}.`));
-  const opensSearch = key === "/" || (key === " " && !target.closest("button, a, summary, input"));
-  if (opensSearch) return () => byId("search").focus();
+  if (key === " " && !target.closest("button, a, summary, input")) return () => byId("search").focus();
   if (!state.card.is_whole && /^[\p{L}\d]$/u.test(key)) byId("search").focus();
   return null;
 }
 
-/** A digit, or a letter that is a capital just if Shift is down, whatever Caps Lock says. @param {KeyboardEvent} event */
-function labelKeyOf({ key, code, shiftKey }) {
+/** A digit, a mark, or a letter that is a capital just if Shift is down, whatever Caps Lock says. @param {KeyboardEvent} event */
+function labelKeyOf({ key, code, shiftKey, ctrlKey }) {
   if (/^\d$/.test(key)) return key;
   // A key that types another character, as on AZERTY's top row or in another script, counts by its place.
+  const digit = !shiftKey && !ctrlKey && code.match(/^Digit(\d)$/)?.[1];
+  if (digit) return digit;
   const letter = /^[a-z]$/i.test(key) ? key : /^\p{L}$/u.test(key) && code.match(/^Key([A-Z])$/)?.[1];
   if (letter) return shiftKey ? letter.toUpperCase() : letter.toLowerCase();
-  return (!shiftKey && code.match(/^Digit(\d)$/)?.[1]) || "";
+  return /^[,;\-=/'[\]\\]$/.test(key) ? key : "";
 }
 
 /** @param {string} last the key's last character */
