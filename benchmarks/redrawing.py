@@ -29,7 +29,7 @@ class Redrawn:
     def of(cls, project: Project, truth: dict[str, Any]) -> "Redrawn":
         store, basis = project._store, project._mode.basis()
         documents = [one for page in store.documents.pages(as_filed=True) for one in page]
-        design, numbers = Census(store, basis, documents).corrected[0].design, store.book.entries
+        design, numbers = Census(store, basis).corrected[0].design, store.book.entries
         scores = [
             [own.get(n, 0) for n in numbers] for own in map(dict, map(basis.scores, documents))
         ]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
+from .._base.checks import listed
 from .options import examples, json_flag, option
 from .project_cli import by_option, folder_argument, format_option, opened, say
 from .._coding.status import MEASURED
@@ -127,6 +128,7 @@ def quotations(folder: str, as_json: bool) -> None:
 @click.option("--title", metavar="TEXT", help="By default the folder's name.")
 @base_option
 @click.option("--quote", multiple=True, metavar="ID", help="Quote only these; may be repeated.")
+@click.option("--unquote", multiple=True, metavar="ID", help="Leave these out; may be repeated.")
 @click.option("--no-quotations", is_flag=True, help="Quote nobody.")
 def report(
     folder: str,
@@ -136,13 +138,23 @@ def report(
     title: str | None,
     base: Literal["answered", "all"],
     quote: Sequence[str],
+    unquote: Sequence[str],
     no_quotations: bool,
 ) -> None:
     """Write the shares by topic and by group, the real differences, quotations and the method."""
+    work = opened(folder)
     quoted = [] if no_quotations else list(quote) or None
-    opened(folder).report(output, [*by, *two_way], title=title, base=base, quotations=quoted)
+    if unquote:
+        chosen = list(work.quotations().query("chosen").id) if quoted is None else quoted
+        if unknown := [id for id in unquote if id not in chosen]:
+            raise ValueError(
+                f"The report does not quote {listed(unknown)}. The command `project quotations` "
+                "lists the ids."
+            )
+        quoted = [id for id in chosen if id not in unquote]
+    work.report(output, [*by, *two_way], title=title, base=base, quotations=quoted)
     say(f"Wrote {output}.")
-    if quoted is None:
+    if not (quote or no_quotations):
         say("It quotes answers, names included. Read them before you send it.")
 
 

@@ -46,6 +46,10 @@ class Basis(ABC):
     def part(self, document: Document, label: int) -> Part:
         """How the document came to be read or not, as far as one label goes."""
 
+    def documents_in(self, store: Store) -> Iterable[Document]:
+        """Every document, each with the decision that it was filed under."""
+        return (one for page in store.documents.pages(as_filed=True) for one in page)
+
     def drawn_labels(self, document: Document) -> Numbers:
         """The labels that a draw was found to have."""
         return document.labels
@@ -111,8 +115,9 @@ class _Rows:
         self._columns = columns
         self._cells, self._ends = array("d"), array("q", [0])  # each label, and then its value
 
-    def add(self, cells: Iterable[tuple[int, float]]) -> None:
-        self._cells.extend(itertools.chain.from_iterable(cells))
+    def add(self, cells: Chances) -> None:
+        if cells:
+            self._cells.fromlist(list(itertools.chain.from_iterable(cells)))
         self._ends.append(len(self._cells) // 2)
 
     def matrix(self) -> Sparse:
@@ -142,30 +147,25 @@ def indicator(rows: Ints, n_rows: int, weights: Floats) -> Sparse:
 
 
 class Census:
-    """Every document of a project, in the order given."""
+    """Every document of a project, in the order of its basis."""
 
-    def __init__(
-        self,
-        store: Store,
-        basis: Basis,
-        documents: Iterable[Document] | None = None,
-        cells: Sequence[str] = (),
-    ) -> None:
+    def __init__(self, store: Store, basis: Basis, cells: Sequence[str] = ()) -> None:
         """`cells` names the user's columns that are to be kept for each document."""
         self.store, self.book, self.sets = store, store.book, _alike(store)
         self.questions = store.arrivals.questions() or [""]
-        if documents is None:
-            documents = (one for page in store.documents.pages(as_filed=True) for one in page)
         columns = {label: j for j, label in enumerate(self.book.entries)}
         scores, labels, drawn_labels = (_Rows(columns) for _ in range(3))
         parts, facts = [array("d") for _ in self.sets], array("q")
         asked = {name: k for k, name in enumerate(self.questions)}
         self.cells: dict[tuple[str, ...], int] = {}  # each combination, with its number
-        for one in documents:
+
+        def as_cells(given: Numbers) -> Chances:
+            return tuple((label, 1.0) for label in self.book.with_parents(given))
+
+        for one in basis.documents_in(store):
             scores.add(basis.scores(one))
-            given, found = (one.labels, basis.drawn_labels(one)) if one.verdict else ((), ())
-            labels.add((label, 1) for label in self.book.with_parents(given))
-            drawn_labels.add((label, 1) for label in self.book.with_parents(found))
+            labels.add(as_cells(one.labels) if one.verdict else ())
+            drawn_labels.add(as_cells(basis.drawn_labels(one)) if one.verdict else ())
             for own, alike in zip(parts, self.sets, strict=True):
                 own.extend(basis.part(one, alike[0]))
             group = tuple(one.cells.get(name, "") for name in cells)

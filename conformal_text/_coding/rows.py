@@ -18,7 +18,7 @@ from .._store.store import Store
 from .._tables.layout import Layout, Record
 from .._tables.proposing import Sample, id_column, text_candidates
 from .._tables.reading import Reader, Reading
-from .._tables.reshaping import ColumnNames, unique_names
+from .._tables.reshaping import ColumnNames, named_columns, unique_names
 from .._tables.surveys import check_guessed_id, question_column, with_questions
 from .._tables.table import Shown, Table, Value, Variable, plain_name
 from .._tables.writing import as_number
@@ -43,6 +43,7 @@ class SurveyReader(SheetAwareReader):
     def layout_of(self, table: Table, sample: Sample, with_labels: bool) -> Layout:
         if is_sheet(table.columns):
             raise ValueError("this is a review sheet. Record it, instead of adding it.")
+        named_columns(table.columns, self.questions or (), Setting("questions"))  # or refuse them
         known = [] if sample.called({QUESTION}) else self._as_before(table, Role.QUESTION)
         text = self.questions or self.text or known or self._as_before(table, Role.TEXT)[:1] or None
         id = self.id

@@ -61,16 +61,24 @@ def run_points(layout: str, trials: int = 10) -> Run:
                 accuracies[trial, k] = right.all(axis=1).mean(), right.mean()
     return {decoding: accuracies.tolist() for decoding, accuracies in found.items()}
 
-# %% ../../nbs/08_estimators/15_reproduce_ecoc.ipynb #4b780fd6
+# %% ../../nbs/08_estimators/15_reproduce_ecoc.ipynb #35807266
+_ROOM_FOR_A_NAME = 0.55
+
+
 def layouts_figure() -> Figure:
-    """Figure 1, for both layouts. Each point is written as its labels."""
+    """Figure 1, for both layouts. Some points have their labels written above them."""
     figure, panels = new_figure(
         ("first feature (grid)", "second feature"), ("first feature (Venn)", "second feature")
     )
     for layout, axes in zip(("grid", "venn"), panels, strict=True):
-        for (x, y), row in zip(*draw_points(layout, 90, np.random.default_rng(0)), strict=True):
-            name = "".join(np.array(list("123"))[row]) or "+"
-            axes.text(x, y, name, color=COLOURS[row.sum()], ha="center", va="center", size=8)
+        points, labels = draw_points(layout, 90, np.random.default_rng(0))
+        axes.scatter(*points.T, s=10, alpha=0.5, color=[COLOURS[n] for n in labels.sum(axis=1)])
+        named = list[Floats]()
+        for point, row in zip(points, labels, strict=True):
+            if all(np.linalg.norm(point - other) > _ROOM_FOR_A_NAME for other in named):
+                named.append(point)
+                name = "".join(np.array(list("123"))[row]) or "none"
+                axes.annotate(name, point, (0, 3), textcoords="offset points", ha="center")
         axes.set(xlim=(-1.5, 1.5), ylim=(-1.5, 1.5))
     return figure
 

@@ -47,6 +47,9 @@ class RandomSample(Basis):
     def scores(self, document: Document) -> Chances:
         return self._scores.get(document.key, ())
 
+    def documents_in(self, store: Store) -> Sequence[Document]:
+        return self.documents
+
     def part(self, document: Document, label: int) -> Part:
         return self.parts(label).get(document.number, KNOWN)
 

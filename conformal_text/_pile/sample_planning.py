@@ -39,7 +39,7 @@ class Prospect:
         self.store, self.documents = outlook.store, outlook.documents
         self.out = {one.key for one in self.documents if one.is_queued and _is_draw(one)}
         self.basis = RandomSample(self.store, sample, self.documents, scores, self.out)
-        self.census, self.scores = Census(self.store, self.basis, self.documents), scores
+        self.census, self.scores = Census(self.store, self.basis), scores
 
     @cached_property
     def cards(self) -> list[list[tuple[float, Document]]]:
@@ -157,7 +157,7 @@ def plan_sample(outlook: Outlook, n: int | None, audit: Basis | None, stop: bool
     basis, census = prospect.basis, prospect.census
     if prospect.out:
         basis = RandomSample(store, sample, outlook.documents, scores)
-        census = Census(store, basis, outlook.documents)
+        census = Census(store, basis)
     sample.margin = census.margin()
     if census.sets:
         floors = basis.floors(census.sets[0][0])

@@ -54,9 +54,9 @@ class SamplingPhase(Phase[Sample]):
         from conformal_text._pile.sample import RandomSample
 
         if not self.round.rests_on_audit:
-            store, documents = self.store, self.store.documents.having()
-            basis = RandomSample(store, self.round, documents, store.scores.every())
-            self.round.margin = Census(store, basis, documents).margin()
+            store = self.store
+            basis = RandomSample(store, self.round, store.documents.having(), store.scores.every())
+            self.round.margin = Census(store, basis).margin()
             store.rounds.save(self.round)
 
     def fills_the_table(self) -> bool:

@@ -1012,6 +1012,20 @@ class Project:
         return preview(self._store, path, _reader(reading), options, questions)
 
     @_opened
+    def shares_and_tests(
+        self, by: Sequence[str], base: str, most_groups: int
+    ) -> tuple[pd.DataFrame, pd.DataFrame | None]:
+        """The frames of `shares` and `compare`, at one moment. Too many groups get no tests."""
+        from conformal_text._results.shares import Survey, compare_frame, shares_frame
+
+        with snapshot(self._mode) as mode:
+            survey = Survey(mode, base)
+            tables = survey.crosstabs(grouping := survey.grouping(by))
+            is_compared = grouping.by and len(grouping.names) <= most_groups
+            tests = compare_frame(survey, tables) if is_compared else None
+            return shares_frame(survey, tables), tests
+
+    @_opened
     def words_behind(self, id: str) -> dict[str, list[str]]:
         """The words behind each label that is suggested for a document."""
         from conformal_text._coding.explaining import words_for

@@ -121,8 +121,10 @@ def _memberships(
 
 
 def grouping_of(store: Store, people: Sequence[Respondent], by: Sequence[str]) -> Grouping:
+    if not by:
+        return Grouping(by, [()], sparse.csr_matrix(np.ones((1, len(people)))), is_timeline=False)
     columns = [_memberships(store, people, name) for name in by]
-    members = defaultdict[tuple[str, ...], list[int]](list, {} if by else {(): []})
+    members = defaultdict[tuple[str, ...], list[int]](list)
     for i in range(len(people)):
         for name in itertools.product(*(own[i] for own, _ in columns)):
             members[name].append(i)

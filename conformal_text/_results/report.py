@@ -8,6 +8,7 @@ from __future__ import annotations
 import datetime
 import itertools
 import math
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -61,7 +62,10 @@ def hidden_groups(n: Floats, names: Sequence[tuple[str, ...]], is_telling: Bits)
         hidden[shown[np.argmin(n[shown])]] = True
     return np.asarray(hidden)
 
-# %% ../../nbs/14_results/09_report.ipynb #5a94c1d4
+# %% ../../nbs/14_results/09_report.ipynb #5ec69499
+_CATCH_ALL = re.compile("others?( topics?)?", re.IGNORECASE)
+
+
 class Topic(NamedTuple):
     name: str
     column: int  # its place in the codebook
@@ -75,8 +79,12 @@ def topics_in_order(book: Codebook, shares: Floats) -> list[Topic]:
     for j, (label, entry) in enumerate(book.entries.items()):
         children.setdefault(entry.parent, []).append((j, label))
 
+    def place_of(child: tuple[int, int]) -> tuple[bool, float]:
+        column, label = child
+        return bool(_CATCH_ALL.fullmatch(book.entries[label].name)), -shares[column]
+
     def beneath(parent: int | None, depth: int) -> Iterator[Topic]:
-        for j, label in sorted(children.get(parent, []), key=lambda pair: -shares[pair[0]]):
+        for j, label in sorted(children.get(parent, []), key=place_of):
             entry = book.entries[label]
             yield Topic(entry.name, j, depth, label in children, entry.description)
             yield from beneath(label, depth + 1)

@@ -103,6 +103,9 @@ class Survey:
         members = grouping.members[:, in_base]
         return Crosstab(question, grouping, members @ np.ones(members.shape[1]), shares, members)
 
+    def crosstabs(self, grouping: Grouping) -> list[Crosstab]:
+        return [self.crosstab(question, grouping) for question in self.questions]
+
     @cached_property
     def _everyone(self) -> Grouping:
         return self.grouping(())
@@ -153,8 +156,7 @@ def shares_frame(survey: Survey, tables: Sequence[Crosstab]) -> pd.DataFrame:
 
 
 def shares_table(survey: Survey, by: Sequence[str]) -> pd.DataFrame:
-    grouping = survey.grouping(by)
-    return shares_frame(survey, [survey.crosstab(one, grouping) for one in survey.questions])
+    return shares_frame(survey, survey.crosstabs(survey.grouping(by)))
 
 # %% ../../nbs/14_results/03_shares.ipynb #5ef6d298
 def compare_frame(survey: Survey, tables: Sequence[Crosstab]) -> pd.DataFrame:
@@ -185,4 +187,4 @@ def compare_frame(survey: Survey, tables: Sequence[Crosstab]) -> pd.DataFrame:
 def compare_table(survey: Survey, by: Sequence[str]) -> pd.DataFrame:
     if not (grouping := survey.grouping(by)).by:
         raise ValueError("Name one of your columns, whose groups are to be compared.")
-    return compare_frame(survey, [survey.crosstab(one, grouping) for one in survey.questions])
+    return compare_frame(survey, survey.crosstabs(grouping))

@@ -201,11 +201,11 @@ def shares(
     project: Project, by: str, base: Literal["answered", "all"], numbers: dict[str, int]
 ) -> Json:
     """By question, the commonest labels first, each with its groups. `numbers` are the labels'."""
-    table = project.shares(by or (), base)
+    table, tests = project.shares_and_tests([by] if by else [], base, _MOST_COMPARED)
     weight, above = table.attrs["weight"], defaultdict[tuple[str, ...], list[str]](list)
     table = table.rename(columns={table.columns[1]: "group"} if by else {})
-    if by and table.group.nunique() <= _MOST_COMPARED:
-        real = project.compare(by, base).query("differs")
+    if tests is not None:
+        real = tests.query("differs")
         for question, label, a, b, difference, *_ in real.itertuples(index=False):
             above[question, label, a if difference > 0 else b].append(b if difference > 0 else a)
     sizes = (table.share.fillna(table.low) * table.n).groupby([table.question, table.label])
