@@ -8,7 +8,7 @@ from conftest import rows_of, run, write_csv
 from benchmarks.working import finished, new_pile, work_through
 from conformal_text import Documents, LinearText, Project, generate_documents
 from conformal_text._guarantees.forecast import Doubts
-from conformal_text._pile import planning
+from conformal_text._pile import audit_phase, planning
 from conformal_text._store.rounds import Attempt
 from conformal_text._store.states import Request
 from conformal_text._web.review_queue import Judgement, ReviewQueue, Seat
@@ -207,3 +207,37 @@ def test_parents_cost_no_reading_and_the_model_gives_no_bare_one(tmp_path):
         readings.append(work_through(project, truth, 100))
     assert readings[1] <= 1.05 * readings[0] < 600
     assert all(set(own) & parent_of.keys() for own in project.table().labels if own)
+
+
+@pytest.mark.parametrize("skips", [False, True])
+def test_an_audit_that_began_too_soon_mends_the_hardest_answers(tmp_path, monkeypatch, skips):
+    monkeypatch.setattr(planning, "_CAUTION", Doubts(0.5, 0.1))
+    monkeypatch.setattr(planning, "_INEXPERIENCE", 0)
+    monkeypatch.setattr(audit_phase, "_SLACK", 1000)  # so that it is never given up
+
+    def work(folder, skips):
+        project, truth = new_pile(folder, DOCUMENTS, LABELS, LinearText(), 0, 0.03)
+        until_the_audit(project, truth)
+        store, picked = project._store, set()
+        for _ in range(300):
+            attempt = attempts(project)[-1]
+            wanted = {store.documents.get(number).id for number in attempt.progress.to_mend}
+            if not (batch := project.next(10)):
+                break
+            assert all(batch.audits) and not any(batch.suggestions)
+            is_skipped = [skips and id in wanted and id not in picked for id in batch.ids]
+            picked |= wanted & set(batch.ids)
+            pairs = zip(batch.ids, is_skipped, strict=True)
+            project.record(batch.ids, [None if skipped else truth[id] for id, skipped in pairs])
+        return project, truth, picked
+
+    project, truth, picked = work(tmp_path / "mended", skips)
+    status, found, (attempt,) = project.status(), finished(project, truth), attempts(project)
+    assert status.done and len(picked) > 10
+    assert found["table_error"] <= status.certified_error <= 0.03
+    assert found["table_recall"] >= status.certified_recall >= 0.97
+    n_read = status.n_readings - attempt.labelled
+    assert n_read > attempt.progress.readings, "the picked answers are no draws"
+    monkeypatch.setattr(planning, "_MOST_TO_MEND", 0)
+    plain, _, picked = work(tmp_path / "drawn", skips=False)
+    assert not picked and plain.status().n_readings > status.n_readings

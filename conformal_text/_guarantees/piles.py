@@ -20,7 +20,7 @@ from .._theory.betting import log_growth
 
 # %% auto #0
 __all__ = ['STAKES', 'log_wealths', 'total_at_most', 'TableSize', 'certified', 'tied', 'risk_of_next', 'growth_of', 'bet_for',
-           'draws_left']
+           'Ahead', 'forecast_of']
 
 # %% ../../nbs/05_guarantees/12_piles.ipynb #09a6c550
 def log_wealths(bet: Bet, losses: Floats, n_frozen: int, total: float) -> Floats:
@@ -35,7 +35,7 @@ def total_at_most(bet: Bet, losses: Floats, n_frozen: int) -> float:
     """The bound on the total loss of all the frozen answers, after these draws."""
 
     def excess(total: float) -> float:
-        return float(logsumexp(log_wealths(bet, losses, n_frozen, total)))
+        return float(np.logaddexp.reduce(log_wealths(bet, losses, n_frozen, total)))
 
     found = float(losses.sum())
     largest = found + bet.most * (n_frozen - len(losses))
@@ -62,9 +62,10 @@ def certified(wrong: float, missed: float, table: TableSize, charge: float) -> t
         miss = share(missed, table.n_with_labels - wrong)
     return share(wrong, table.n_labels), miss
 
-# %% ../../nbs/05_guarantees/12_piles.ipynb #cdcc6cf2
+# %% ../../nbs/05_guarantees/12_piles.ipynb #8612ed9a
 def tied(bounds: Floats, scale: Floats) -> Floats:
-    return np.asarray(np.max(bounds / scale) * scale)
+    """The last axis of `bounds` has the two totals."""
+    return np.asarray(np.max(bounds / scale, axis=-1, keepdims=True) * scale)
 
 # %% ../../nbs/05_guarantees/12_piles.ipynb #f41a9421
 def risk_of_next(risk: float, spent: Sequence[float]) -> float:
@@ -72,7 +73,7 @@ def risk_of_next(risk: float, spent: Sequence[float]) -> float:
 
 # %% ../../nbs/05_guarantees/12_piles.ipynb #f5ae9eaf
 #| code-fold: true
-#| code-summary: "Source of `growth_of`, `bet_for` and `draws_left`"
+#| code-summary: "Source of `growth_of`, `bet_for` and `forecast_of`"
 STAKES = np.array([0.02, 0.04, 0.08, 0.15, 0.25, 0.4, 0.6, 0.8, 0.95])
 _HEDGE = 0.1  # of the wealth, spread evenly in case the forecast is off
 _FORECAST_DRAWS = 60  # as how many draws the forecast counts
@@ -96,16 +97,22 @@ def bet_for(mean: float, square: float, most: float, risk: float, n_draws: float
     return Bet(most, risk, mean, square, STAKES.tolist(), shares.tolist())
 
 
-def draws_left(bet: Bet, losses: Floats, n_frozen: int, allowed: float) -> int:
-    """About how many more will show that the total, less what they find, is within `allowed`."""
-    n, rest = len(losses), n_frozen - len(losses)
+class Ahead(NamedTuple):
+    """What is expected of an audit after each of several numbers of further draws."""
+
+    bound: Floats  # on the total loss
+    found: Floats  # the loss in those further draws
+
+
+def forecast_of(bet: Bet, losses: Floats, n_frozen: int, more: Floats) -> Ahead:
+    n, rest = len(losses), max(n_frozen - len(losses), 1)
     mean = (_FORECAST_DRAWS * bet.mean + losses.sum()) / (_FORECAST_DRAWS + n)
     square = (_FORECAST_DRAWS * bet.square + np.sum(losses**2)) / (_FORECAST_DRAWS + n)
-    for more in np.unique(np.geomspace(1, max(rest, 1), 40).astype(int)).tolist():
-        total = max(allowed, losses.sum()) + mean * more
-        halfway = (total - losses.sum() - mean * more / 2) / max(rest - more / 2, 1)
-        moments = np.array(mean), np.array(square)
-        growth = growth_of(*moments, np.array(halfway), bet.most, np.array(bet.stakes))
-        if logsumexp(log_wealths(bet, losses, n_frozen, total) + more * growth) >= 0:
-            return min(int(more), rest)
-    return rest
+    undrawn = rest * np.geomspace(max(mean / 2, 1e-4), bet.most, 50)  # the totals to try
+    so_far = [log_wealths(bet, losses, n_frozen, losses.sum() + total) for total in undrawn]
+    draws = more[:, None]
+    halfway = (undrawn - mean * draws / 2) / (rest - draws / 2)
+    growth = growth_of(np.array(mean), np.array(square), halfway, bet.most, np.array(bet.stakes))
+    wealths = logsumexp(np.array(so_far) + draws[..., None] * growth, axis=2)
+    bounds = np.array([np.interp(0, own, undrawn) for own in wealths])
+    return Ahead(losses.sum() + bounds, mean * more)

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from .._base.checks import counted, log
@@ -66,6 +66,11 @@ _AHEAD = 20  # draws past the forecast; any more would be wasted behind a skippe
 _SHEET_MARGIN = 1.3
 
 
+def _at_once(left: float, n: int | None) -> float:
+    """How many of the forecast readings to hand out now. `n` is None for a sheet."""
+    return _SHEET_MARGIN * left + _AHEAD if n is None else max(left / 2, _FEWEST_DRAWS)
+
+
 class AuditPhase(Phase[Attempt]):
     def begin(self, plan: Plan) -> None:
         from conformal_text._pile.standing import table_of
@@ -121,16 +126,30 @@ class AuditPhase(Phase[Attempt]):
     def hand_out(self, n: int | None) -> None:
         if self.has_reached_the_goal():
             return
+        to_mend = self.round.progress.to_mend
+        to_draw = self.round.progress.left - len(to_mend)
+        if n is None:
+            self._hand_out_draws(to_draw, n)
+            self.store.queue.add(self.store.decisions.unasked(to_mend), Request.ROUND)
+        elif to_draw >= _FEWEST_DRAWS or not to_mend:
+            self._hand_out_draws(to_draw, n)
+        else:
+            self._hand_out_hardest(to_mend, n)
+            if not self.store.queue.n_unseen(1):  # they were skipped, or are out with someone
+                self._hand_out_draws(to_draw, n)
+
+    def _hand_out_draws(self, left: float, n: int | None) -> None:
         store, attempt = self.store, self.round
-        useful, spare = attempt.progress.left, 0
+        useful, spare = left, 0
         if attempt.quota_under(store.terms.limits) is None:
-            spare = _AHEAD
-            useful = (
-                _SHEET_MARGIN * useful + _AHEAD if n is None else max(useful / 2, _FEWEST_DRAWS)
-            )
+            useful, spare = _at_once(left, n), _AHEAD
         reserve = from_reserve(store, attempt, min(n or useful, useful))
         room = useful + spare - store.decisions.n_asked_after(attempt, attempt.progress.drawn)
         store.queue.add(reserve[: max(math.ceil(room), 0)], Request.ROUND)
+
+    def _hand_out_hardest(self, to_mend: Sequence[int], n: int) -> None:
+        unasked = self.store.decisions.unasked(to_mend[: math.ceil(_at_once(len(to_mend), n))])
+        self.store.queue.add(unasked[: n - self.store.queue.n_unseen(n)], Request.ROUND)
 
     def has_reached_the_goal(self) -> bool:
         return self.round.has_reached(self.store.terms.limits)
@@ -155,4 +174,4 @@ class AuditPhase(Phase[Attempt]):
 
         if self.round.progress.shows(limits):
             return 0
-        return Standing(self.store, self.round).draws_for(limits)
+        return Standing(self.store, self.round).work_for(limits).readings

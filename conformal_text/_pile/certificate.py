@@ -84,8 +84,8 @@ def _work_in_words(store: Store, status: ProjectStatus, attempt: Attempt | None)
         return said
     said += (
         f" A model ({attempt.model_name}, in conformal_text {conformal_text.__version__}) learned "
-        f"from those, and labelled the other {status.n_filed:,}. Before the audit, documents were "
-        "chosen for review mainly because the model was unsure of them."
+        f"from those, and labelled the other {status.n_filed:,}. Apart from the audit's draws, "
+        "documents were chosen for review mainly because the model was unsure of them."
     )
     if attempt.answer_columns:
         said += (
@@ -173,8 +173,9 @@ def _about_the_audit(store: Store, last: Attempt) -> dict[str, str]:
         "What was found": (
             f"In the audited documents, {wrong:,} of the model's {given:,} labels were wrong, and "
             f"it had missed {missed:,} of {true:,} true ones. All those mistakes are mended. The "
-            "rows that nobody read err about as often. The figures at the top are bounds, and "
-            f"they are for the whole table, where the reviewers' rows count too.{corrections}"
+            "rows that nobody read err about as often, or a little less. The figures at the top "
+            "are bounds, and they are for the whole table, where the reviewers' rows count "
+            f"too.{corrections}"
         ),
     }
 

@@ -31,13 +31,13 @@ from .._coding.rules import must_be_read
 from .._engine import deciding
 from .._engine.answers import Answers
 from .._engine.training import Trained
-from .._guarantees.forecast import Doubts, Forecast, Losses, Situation, forecast
+from .._guarantees.forecast import Doubts, Forecast, Guess, Losses, Situation, forecast
 from .._guarantees.piles import bet_for, risk_of_next
 from .standing import table_of
 from .._sheets.policy import Sight
 from .._store.queue import Question
 from .._store.records import PLACES, Action, Chances, Decision, Document, Reason
-from .._store.rounds import Attempt, Learning, PileRound, Progress, Quota
+from .._store.rounds import Attempt, Hardest, Learning, PileRound, Progress, Quota
 from .._store.states import BY_MODEL, UNLABELLED, State
 from .._store.store import Store
 from .._store.terms import Limits
@@ -189,6 +189,7 @@ class Plan(NamedTuple):
 
 # %% ../../nbs/12_pile/03_planning.ipynb #7bd1af98
 _COUNTED_ON = 0.7  # the share of the mistakes that an audit should mend, which its scale relies on
+_MOST_TO_MEND = 400  # texts, for each of the two losses
 _CHARGE = 3  # times the limit on missed labels, which leaves room to loosen that limit
 
 
@@ -202,6 +203,13 @@ def _as_frozen(outlook: Outlook, document: Document) -> Decision:
     known = ((label, 1.0) for label in sorted(outlook.book.with_parents(document.labels)))
     chances = (*known, *outlook.late_chances.get(document.number, ()))
     return Decision(Action.AUDIT, document.labels, document.labels, chances=chances)
+
+
+def _hardest(outlook: Outlook, guess: Guess) -> Hardest:
+    losses = outlook.copies * np.array([guess.wrong.mean, guess.missed.mean])
+    rows = np.unique(np.argsort(-losses, axis=1, kind="stable")[:, :_MOST_TO_MEND])
+    wrong, missed = losses[:, rows].round(3).tolist()
+    return Hardest([outlook.distinct[i].number for i in rows], wrong, missed)
 
 
 def plan_attempt(outlook: Outlook, found: Forecast | None, quota: int | None) -> Plan:
@@ -241,6 +249,7 @@ def plan_attempt(outlook: Outlook, found: Forecast | None, quota: int | None) ->
         missed=bet_for(*missed, 1, risk, planned),
         charge=1 if quota is not None else min(_CHARGE * terms.limits.miss, 1),
         scale=scale,
+        hardest=_hardest(outlook, found.guess) if found else Hardest(),
         model_name=outlook.store.terms.model_name,
         answer_columns=terms.answers,
         language_models=terms.asked,

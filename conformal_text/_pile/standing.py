@@ -5,13 +5,13 @@
 # %% ../../nbs/12_pile/02_standing.ipynb #66d6a9ba
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, cast
 
 import numpy as np
 
 from .._base.types import Floats
-from .._guarantees.piles import TableSize, certified, draws_left, tied, total_at_most
+from .._guarantees.piles import TableSize, certified, forecast_of, tied, total_at_most
 from .._guarantees.risks import Mistakes, mistakes_in
 from .._store.records import Decision, Document, Numbers
 from .._store.rounds import Attempt, Progress
@@ -20,7 +20,7 @@ from .._store.terms import Changed, Limits
 from .._store.verdicts import Labelling
 
 # %% auto #0
-__all__ = ['losses_of', 'mistakes_of', 'table_of', 'is_covered', 'Mended', 'Standing', 'measure']
+__all__ = ['losses_of', 'mistakes_of', 'table_of', 'is_covered', 'Mended', 'Work', 'Standing', 'measure']
 
 # %% ../../nbs/12_pile/02_standing.ipynb #6118c2bb
 def losses_of(mistakes: Sequence[Mistakes], charge: float) -> Floats:
@@ -81,12 +81,27 @@ def _mended(attempt: Attempt, groups: Sequence[Labelling], parent_of: Mapping[in
             n_answers += group.size
     return Mended(n_answers, credit, TableSize(*table.tolist()))
 
-# %% ../../nbs/12_pile/02_standing.ipynb #93f77c40
+# %% ../../nbs/12_pile/02_standing.ipynb #781aa5b8
+_WEIGHTS = 0.5, 3, 30  # of a missed share against a wrong label, in what counts as hard
+_CREDITED = 0.8  # the share of a hard answer's expected losses that the forecast relies on
+
+
+class Work(NamedTuple):
+    """The readings that an audit still needs."""
+
+    draws: int
+    to_mend: Sequence[int] = ()  # the numbers of hard documents
+
+    @property
+    def readings(self) -> int:
+        return self.draws + len(self.to_mend)
+
+
 class Standing:
     """An attempt, as the verdicts of this moment leave it."""
 
     def __init__(self, store: Store, attempt: Attempt) -> None:
-        self.attempt, parent_of = attempt, store.book.parent_of
+        self.store, self.attempt, parent_of = store, attempt, store.book.parent_of
         draws = store.decisions.answered_start(attempt)
         accepted = store.changes.accepted(Changed.GUESSES_ACCEPTED)
         groups = store.verdicts.labellings(attempt.number, accepted)
@@ -111,13 +126,36 @@ class Standing:
         wrong, missed = np.minimum(totals - mended.credit, at_worst).tolist()
         return Limits(*certified(wrong, missed, mended.table, attempt.charge))
 
-    def draws_for(self, limits: Limits) -> int:
-        """About how many more draws will show some limits that are not shown yet."""
+    def _ways_to_mend(self) -> Iterator[tuple[list[int], Floats]]:
+        """Orders of the unread hard documents, each with the credit after 0, 1, 2 and more."""
+        documents, wrong, missed = self.attempt.hardest
+        unread = self.store.documents.without_verdict(documents)
+        is_unread = np.array([number in unread for number in documents], bool)
+        numbers, losses = np.array(documents)[is_unread], np.array([wrong, missed])[:, is_unread]
+        for weight in _WEIGHTS:
+            order = np.argsort(-(losses[0] + weight * losses[1]), kind="stable")
+            credits = np.hstack([np.zeros((2, 1)), _CREDITED * losses[:, order]])
+            yield numbers[order].tolist(), credits.cumsum(axis=1)
+
+    def work_for(self, limits: Limits) -> Work:
+        """About how many more readings will show some limits that are not shown yet."""
+        attempt, rest = self.attempt, max(self.attempt.frozen - self.n_drawn, 1)
+        draws = np.unique(np.append(0, np.geomspace(1, rest, 60).round()))
+        ahead = [forecast_of(*bet, attempt.frozen, draws) for bet in self._bets]
+        totals = np.transpose([own.bound for own in ahead])
+        if attempt.scale:
+            totals = tied(totals, np.array(attempt.scale))
         allowed = np.multiply(limits, self.mended.table) + self.mended.credit
-        if self.attempt.scale:
-            allowed = np.min(allowed / self.attempt.scale) * np.array(self.attempt.scale)
-        pairs = zip(self._bets, allowed, strict=True)
-        return max(1, *(draws_left(*bet, self.attempt.frozen, most) for bet, most in pairs))
+        excess = totals - np.transpose([own.found for own in ahead]) - allowed
+        excess /= np.maximum(1 - draws / rest, 1e-9)[:, None]  # the draws find some of the hardest
+        ways = []
+        for documents, credit in self._ways_to_mend():
+            needed = np.maximum(*map(np.searchsorted, credit, excess.T))
+            needed[-1] = 0  # when all are drawn, all are mended
+            best = np.argmin(np.where(needed <= len(documents), draws + needed, np.inf))
+            ways.append(Work(int(draws[best]), documents[: needed[best]]))
+        work = min(ways, key=lambda way: way.readings)
+        return work if work.readings else Work(draws=1)
 
 # %% ../../nbs/12_pile/02_standing.ipynb #2c8218e7
 _ROUNDING = 1e-9
@@ -143,8 +181,8 @@ def measure(store: Store, attempt: Attempt) -> None:
     )
     if not attempt.has_reached(limits):
         if (quota := attempt.quota_under(limits)) is None:
-            left = standing.draws_for(limits)
+            work = standing.work_for(limits)
         else:
-            left = min(quota - standing.n_readings, attempt.frozen - standing.n_drawn)
-        attempt.progress = attempt.progress._replace(left=left)
+            work = Work(min(quota - standing.n_readings, attempt.frozen - standing.n_drawn))
+        attempt.progress = attempt.progress._replace(left=work.readings, to_mend=work.to_mend)
     store.rounds.save(attempt)

@@ -6,8 +6,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
-from dataclasses import asdict
+from collections.abc import Iterable, Sequence
 from typing import TypeVar, cast
 
 from .database import Database
@@ -30,9 +29,10 @@ class Rounds:
 
     def save(self, round: Kind) -> Kind:
         """Keep a new round, which then gets its number, or the changes to an earlier one."""
-        fields = asdict(round)
+        fields = dict(vars(round))
         del fields["number"], fields["edition"]
-        row = round.number or None, ROUNDS[type(round)], round.edition, json.dumps(fields)
+        stored = json.dumps(fields, default=vars)
+        row = round.number or None, ROUNDS[type(round)], round.edition, stored
         sql = "insert or replace into rounds values (?, ?, ?, ?)"
         round.number = self._database.change(sql, *row)
         return round
@@ -156,6 +156,12 @@ class Decisions:
             for document in page:
                 found.setdefault(document.key, document)
         return list(found.values())[:n]
+
+    def unasked(self, numbers: Sequence[int]) -> list[Document]:
+        """Those of some documents whose texts are not in the queue, in the order given."""
+        rest = f"where d.{NUMBERED} and not {_COPY_IS_QUEUED}"
+        found = {one.number: one for one in self._documents.select(rest, json.dumps(numbers))}
+        return [found[number] for number in numbers if number in found]
 
     def n_asked_after(self, round: Round, draw: int) -> int:
         """The texts of a round's later draws that are queued, or were answered out of turn."""

@@ -286,6 +286,10 @@ class StoredDocuments:
         query = "select state = 'new' from documents where number = ?"
         return bool(self._database.number(query, number))
 
+    def without_verdict(self, numbers: Sequence[int]) -> set[int]:
+        query = f"select number from documents where {NUMBERED} and +verdict is null"
+        return {number for (number,) in self._database.rows(query, json.dumps(numbers))}
+
     def standings(self) -> dict[int, tuple[State, int]]:
         """The `standing` of every document, by its number."""
         rows = self._database.rows("select number, state, verdict from documents")

@@ -15,7 +15,7 @@ from .terms import Limits
 
 # %% auto #0
 __all__ = ['ROUNDS', 'Round', 'History', 'NoModel', 'Filing', 'Imported', 'Calibrated', 'PileRound', 'Learning', 'Floor',
-           'Quality', 'Sample', 'Quota', 'Progress', 'Attempt']
+           'Quality', 'Sample', 'Quota', 'Progress', 'Hardest', 'Attempt']
 
 # %% ../../nbs/10_store/04_rounds.ipynb #7008a64d
 @dataclass(kw_only=True)
@@ -143,9 +143,18 @@ class Progress(NamedTuple):
     miss: float = 1.0  # the lowest bound so far on its share of missed labels
     left: float = 0.0  # about how many more readings the goal needs
     n_uncovered: int = 0  # uncertain verdicts that this audit cannot draw
+    to_mend: Sequence[int] = ()  # the hard documents that are among the readings left
 
     def shows(self, limits: Limits) -> bool:
         return self.error <= limits.error + 1e-12 and self.miss <= limits.miss + 1e-12
+
+
+class Hardest(NamedTuple):
+    """The frozen answers with the most expected mistakes, with one document of each text."""
+
+    documents: Sequence[int] = ()
+    wrong: Sequence[float] = ()  # the expected losses, added up over the text's copies
+    missed: Sequence[float] = ()
 
 
 @dataclass(kw_only=True)
@@ -159,6 +168,7 @@ class Attempt(PileRound):
     frozen: int = 0  # the number of frozen answers
     n_labels: float = 0  # the labels in the frozen answers
     n_with_labels: float = 0  # the frozen answers that have any label
+    hardest: Hardest = field(default_factory=Hardest)
     # What the frozen model was made from:
     model_name: str = ""
     answer_columns: Sequence[str] = ()
@@ -172,7 +182,7 @@ class Attempt(PileRound):
     def __post_init__(self) -> None:
         if isinstance(self.wrong, dict) and isinstance(self.missed, dict):
             self.wrong, self.missed = Bet(**self.wrong), Bet(**self.missed)
-        self.progress = Progress(*self.progress)
+        self.progress, self.hardest = Progress(*self.progress), Hardest(*self.hardest)
         if self.quota:
             self.quota = Quota(self.quota[0], Limits(*self.quota[1]))
 
