@@ -70,6 +70,13 @@ def test_cards_keep_coming_while_the_model_takes_in_a_new_label(tmp_path, goal):
     assert "praise" in [choice["name"] for choice in card["choices"]]
 
 
+def test_the_first_cards_wait_for_no_model_even_with_lessons(tmp_path, monkeypatch):
+    work_through(last := started(tmp_path / "last"), TRUTH, most=60)
+    project = started(tmp_path / "now", learn_from=last)
+    monkeypatch.setattr(LinearText, "learn", lambda *_: pytest.fail("A model was trained."))
+    assert len(project.next(20)) == 20
+
+
 def test_an_edit_of_the_codebook_encodes_no_document_again(tmp_path, monkeypatch):
     model = DescribedText(tiny_encoder(str(tmp_path / "encoder")))
     project, encoded, states = started(tmp_path / "p", model=model), [], Source.states

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 
 import numpy as np
 import openpyxl
@@ -9,6 +10,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 from click.testing import CliRunner
+from conftest import run
 
 from benchmarks import groups
 from benchmarks.redrawing import Redrawn
@@ -131,6 +133,24 @@ def test_parents_are_nets_with_their_children_beneath(tmp_path):
     assert project.shares().set_index("label").parent["price"] == "money"
     _, cells = written(project, tmp_path)
     assert cells.index("money (net)") < cells.index("    price") < cells.index("rude")
+
+
+def test_topics_are_described_and_a_catch_all_stands_last(tmp_path):
+    codebook = {"Other": "", "c1": "<b>Prices</b>", "staff": "Staff", "wait": ""}
+    labels = [["Other"]] * 6 + [["c1"]] * 3 + [["staff"]] * 2 + [["wait"]]
+    page, _ = written(labelled(tmp_path, labels, codebook), tmp_path, quotations=[])
+    assert page.index(">wait<") < page.index(">Other<") and page.count(">Other<") == 1
+    assert "&lt;b&gt;Prices" in page and ">Staff<" not in page
+
+
+def test_a_command_drops_one_quotation(tmp_path):
+    project = labelled(tmp_path, [["price"]] * 12)
+    dropped, *kept = project.quotations().query("chosen").itertuples()
+    line = ["project", "report", str(project.folder), "-o", str(tmp_path / "r.html"), "--unquote"]
+    run([*line, dropped.id])
+    quoted = re.findall(r"<blockquote.*?>(.*?)<", (tmp_path / "r.html").read_text(encoding="utf-8"))
+    assert sorted(quoted) == sorted(one.text for one in kept) and len(kept) == 2
+    assert "does not quote 'nobody'" in run([*line, "nobody"], code=1).output
 
 
 def test_quotations_are_masked_and_can_be_dropped(tmp_path):

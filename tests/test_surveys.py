@@ -122,6 +122,12 @@ def test_blanks_and_named_marks_are_no_documents_but_keep_their_rows(tmp_path):
     assert project.remove(["c"]) == 1 and wide_export(project, tmp_path).id.tolist() == ["a", "b"]
 
 
+def test_a_misspelt_question_is_refused_under_its_own_option(tmp_path):
+    path = written(tmp_path / "s.csv", [["id", "Q1", "Q2"], ["a", "too dear", "rude"]])
+    with pytest.raises(ValueError, match="no column 'Q3' for questions"):
+        new_project(tmp_path).add_file(path, questions=["Q1", "Q3"])
+
+
 def test_a_later_heading_in_another_case_is_the_same_column(tmp_path):
     project = new_project(tmp_path)
     project.add_file(written(tmp_path / "1.csv", [["id", "text", "region"], ["a", "dear", "N"]]))

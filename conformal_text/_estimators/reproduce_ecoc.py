@@ -72,7 +72,8 @@ def layouts_figure() -> Figure:
     )
     for layout, axes in zip(("grid", "venn"), panels, strict=True):
         points, labels = draw_points(layout, 90, np.random.default_rng(0))
-        axes.scatter(*points.T, s=10, alpha=0.5, color=[COLOURS[n] for n in labels.sum(axis=1)])
+        colours = [COLOURS[n] for n in labels.sum(axis=1)]
+        axes.scatter(points[:, 0], points[:, 1], s=10, alpha=0.5, color=colours)
         named = list[Floats]()
         for point, row in zip(points, labels, strict=True):
             if all(np.linalg.norm(point - other) > _ROOM_FOR_A_NAME for other in named):

@@ -120,7 +120,8 @@ def sample_to_continue(outlook: Outlook, anew: bool = False) -> Sample:
 
 
 def scores_for(outlook: Outlook) -> dict[int, Chances]:
-    if not outlook.has_model:
+    """The first cards need no scores, so they wait for no model, even one with lessons."""
+    if not outlook.has_model or not outlook.labelled:
         return {}
     return held_out_scores(outlook.store, outlook.book, outlook.trusted, outlook.documents)
 

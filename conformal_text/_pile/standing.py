@@ -150,7 +150,7 @@ class Standing:
         excess /= np.maximum(1 - draws / rest, 1e-9)[:, None]  # the draws find some of the hardest
         ways = []
         for documents, credit in self._ways_to_mend():
-            needed = np.maximum(*map(np.searchsorted, credit, excess.T))
+            needed = np.max([np.searchsorted(credit[k], excess[:, k]) for k in (0, 1)], axis=0)
             needed[-1] = 0  # when all are drawn, all are mended
             best = np.argmin(np.where(needed <= len(documents), draws + needed, np.inf))
             ways.append(Work(int(draws[best]), documents[: needed[best]]))
