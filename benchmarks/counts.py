@@ -67,7 +67,7 @@ def _peer(has: Any, chances: Any, drawn: Any) -> Any:
 
 def run() -> Any:
     found = {}
-    for name, limit in LIMITS.items():
+    for name, limit in sized(LIMITS, {"ANES attacks": 0.5}).items():
         with tempfile.TemporaryDirectory() as folder:
             project, truth = new_pile(folder, *pile(name), LinearText(), 0, limit)
             work_through(project, truth)

@@ -99,7 +99,7 @@ def measured(corpus: Redrawn, weights: Any, groupings: dict[str, Any], n_draws: 
 
 def run() -> Any:
     found = {}
-    for name in CORPORA:
+    for name in sized(CORPORA, CORPORA[1:]):  # the first few concerns are from one country
         with tempfile.TemporaryDirectory() as folder:
             project, truth = new_survey(folder, name, seed=0)
             read_the_cards(project, truth, seed=0)

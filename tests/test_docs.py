@@ -147,11 +147,12 @@ def test_each_model_has_one_name():
 
 def test_the_sample_report_in_the_repository_is_current(tmp_path):
     def words(path):
-        return set(re.findall("[a-z]{4,}", path.read_text(encoding="utf-8")))
+        without_workbook = re.sub('base64,[^"]*', "", path.read_text(encoding="utf-8"))
+        return set(re.findall("[a-z]{4,}", without_workbook))
 
     need(corpora.survey, "concerns")
     write_survey_report(tmp_path / "new.html", quotations=[])
-    assert len(words(tmp_path / "new.html") ^ words(ROOT / "nbs/samples/survey.html")) < 5
+    assert words(tmp_path / "new.html") == words(ROOT / "nbs/samples/survey.html")
 
 
 def test_no_python_hides_in_prose_where_nothing_runs_it():

@@ -202,7 +202,7 @@ def test_the_limits_on_labels(train):
     )
     with pytest.raises(ValueError, match="1 to 200,000"):
         LinearText().fit(texts, wide(200_001))
-    with pytest.raises(ValueError, match="Use the default model"):
+    with pytest.raises(ValueError, match="Use LinearText"):
         TextCNN().fit(texts, wide(10_001))
     chances = wide(10_001).toarray() * 0.8 + 0.01
     predictor = LabelSetPredictor().fit(chances, wide(10_001)).calibrate(chances, wide(10_001))
