@@ -75,7 +75,8 @@ def layouts_figure() -> Figure:
         colours = [COLOURS[n] for n in labels.sum(axis=1)]
         axes.scatter(points[:, 0], points[:, 1], s=10, alpha=0.5, color=colours)
         named = list[Floats]()
-        for point, row in zip(points, labels, strict=True):
+        order = np.lexsort((-points[:, 1], -labels.sum(axis=1)))  # so that no name covers a cluster
+        for point, row in zip(points[order], labels[order], strict=True):
             if all(np.linalg.norm(point - other) > _ROOM_FOR_A_NAME for other in named):
                 named.append(point)
                 name = "".join(np.array(list("123"))[row]) or "none"
