@@ -117,6 +117,7 @@ def test_from_an_empty_folder_to_weighted_shares(browser, tmp_path):
         expect(page.locator("#shares tr", has_text="refund · 2")).to_contain_text("higher than 1")
         page.click("#show-forecast"), expect(page.locator("#forecast")).to_contain_text("of wave")
         page.click("#choose-quotations summary"), page.fill("#report-title", "March")
+        page.click("#choose-headings summary"), page.get_by_label("wave", exact=True).fill("Year")
         first, second = (page.locator("#quotations label").nth(k) for k in (0, 1))
         dropped, kept = (one.locator("bdi").inner_text() for one in (first, second))
         first.locator("input").uncheck(), is_accessible(page)
@@ -124,6 +125,7 @@ def test_from_an_empty_folder_to_weighted_shares(browser, tmp_path):
             page.click("[data-file='report.html']")
         report = html.unescape(download.value.path().read_text(encoding="utf-8"))
     assert download.value.suggested_filename == "March report.html"
+    assert "By <bdi>Year</bdi>" in report
     assert kept in report and dropped not in report and "weighted by the column" in report
     assert Project(tmp_path / "survey").status().n_readings < 200
 

@@ -52,6 +52,61 @@ def test_each_question_has_its_own_base_and_a_person_counts_once(tmp_path):
     assert "Any question" in page and "the 10 respondents who answered, of 50" in page
 
 
+def two_questions(folder, second_code):
+    rows = [(i, f"a {i}", "price", f"b {i}", second_code, "NS"[i % 2]) for i in range(40)]
+    table = pd.DataFrame(rows, columns=["id", "Q1", "Q1 code", "Q2", "Q2 code", "rgn"])
+    table.to_csv(folder / "s.csv", index=False)
+    project = Project.create(folder / "p", ["price", "staff"], pile=True, model=LinearText())
+    project.add_file(folder / "s.csv", questions=["Q1", "Q2"])
+    return project
+
+
+@pytest.mark.parametrize(
+    ("second_code", "expected"),
+    [
+        ("staff", {"Q1": ["price"], "Q2": ["staff"]}),
+        ("price; staff", {"Q1": ["price"], "Q2": ["price", "staff"], "Any question": ["price"]}),
+    ],
+)
+def test_a_question_lists_only_the_topics_that_came_up_under_it(tmp_path, second_code, expected):
+    page, cells = written(two_questions(tmp_path, second_code), tmp_path, quotations=[])
+    sections = re.findall(r'<h2 id="about.*?>(.*?)</h2>(.*?)</table>', page, re.DOTALL)
+    found = [(title, re.findall(r'rem"><bdi>(.*?)<', table)) for title, table in sections]
+    assert found == list(expected.items())
+    assert re.search(r"that was read has\s+“<bdi>staff</bdi>”\.\s+The true .* up to 6\.3%", page)
+    assert "Q1 | None | Total | staff | 40 | 0 |" in cells
+
+
+def test_headings_replace_the_names_of_columns(tmp_path):
+    project, headings = two_questions(tmp_path, "staff"), {"Q1": "<i>Why?", "rgn": "Region"}
+    page, cells = written(project, tmp_path, by="rgn", headings=headings)
+    assert ">&lt;i&gt;Why?</h2>" in page and "By <bdi>Region" in page and ">Q2</h2>" in page
+    assert "<i>Why? | Region | N" in cells and "rgn" not in page.split("</a></span>")[1] + cells
+    line = ["project", "report", str(project.folder), "-o", str(tmp_path / "r.html"), "--heading"]
+    run([*line, "Q2", "Why not?"])
+    assert ">Why not?</h2>" in (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert "No heading can be given to 'Q3'" in run([*line, "Q3", "What?"], code=1).output
+
+
+def test_the_findings_come_before_the_tables(tmp_path):
+    labels = [["price"] * (i < n) for n in (38, 4, 2) for i in range(40)]
+    page, _ = written(
+        labelled(tmp_path, labels, team=np.repeat(list("abc"), 40)), tmp_path, by="team"
+    )
+    finding = "higher in a (95.0%) than in b (10.0%) and in c (5.0%)"
+    assert page.index("Main findings") < page.index(finding) < page.index("<table")
+
+
+def test_only_the_commonest_topics_are_quoted_and_never_tersely_if_that_can_be_helped(tmp_path):
+    names = [f"topic {k}" for k in range(14)]
+    labels = [[name] for k, name in enumerate(names) for _ in range(k + 1)]
+    project = labelled(tmp_path, labels, names)
+    project.add([fuller := "An answer that says rather more than its topic"], ["x"], [names[-1:]])
+    found = project.quotations()
+    assert set(found.label) == set(names) and set(found.label[found.chosen]) == set(names[2:])
+    assert found.text[found.label == names[-1]].iloc[0] == fuller
+
+
 def test_weights_are_used_and_named(tmp_path):
     project = labelled(tmp_path, [["price"], [], [], []], w=[3, 1, 1, 1], bad=[1, -1, 1, 1])
     assert project.shares().attrs["weighting"] == "unweighted"

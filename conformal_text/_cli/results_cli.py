@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from .._base.checks import listed
+from .._base.checks import QUESTION, listed
 from .options import examples, json_flag, option
 from .project_cli import by_option, folder_argument, format_option, opened, say
 from .._coding.status import MEASURED
@@ -37,7 +37,8 @@ def show(table: pd.DataFrame, as_json: bool, percentages: Sequence[str] = ()) ->
         return
     formats = {"count": "{:,.0f}".format} | dict.fromkeys(percentages, "{:.1%}".format)
     is_empty = (table == "").all() & bool(len(table))
-    click.echo(table.loc[:, ~is_empty].to_string(index=False, na_rep="?", formatters=formats))
+    shown = table.loc[:, ~is_empty].replace({QUESTION: {"": "(any)"}})
+    click.echo(shown.to_string(index=False, na_rep="?", formatters=formats))
     if table.attrs:
         who = "all respondents" if table.attrs["base"] == "all" else "those who answered"
         say(f"Base: {who}; {table.attrs['weighting']}. {MEASURED}")
@@ -103,9 +104,11 @@ def shares(folder: str, by: Sequence[str], base: Literal["answered", "all"], as_
 def compare(
     folder: str, by: Sequence[str], base: Literal["answered", "all"], as_json: bool
 ) -> None:
-    """Test which differences between groups or waves are real."""
+    """Test which differences between groups or waves are real. Those are printed last."""
     table = opened(folder).compare(by, base)
-    show(table if as_json else table.round({"p_value": 4}), as_json, ["difference", "low", "high"])
+    if not as_json:
+        table = table.round({"p_value": 4}).sort_values("differs", kind="stable")
+    show(table, as_json, ["difference", "low", "high"])
 
 
 @click.command()
@@ -126,6 +129,14 @@ def quotations(folder: str, as_json: bool) -> None:
 @by_option
 @click.option("--two-way", nargs=2, multiple=True, metavar="COLUMN COLUMN", help="A table by both.")
 @click.option("--title", metavar="TEXT", help="By default the folder's name.")
+@click.option(
+    "--heading",
+    "headings",
+    nargs=2,
+    multiple=True,
+    metavar="COLUMN TEXT",
+    help="The words to show for a question or column.",
+)
 @base_option
 @click.option("--quote", multiple=True, metavar="ID", help="Quote only these; may be repeated.")
 @click.option("--unquote", multiple=True, metavar="ID", help="Leave these out; may be repeated.")
@@ -136,6 +147,7 @@ def report(
     by: Sequence[str],
     two_way: Sequence[tuple[str, str]],
     title: str | None,
+    headings: Sequence[tuple[str, str]],
     base: Literal["answered", "all"],
     quote: Sequence[str],
     unquote: Sequence[str],
@@ -152,8 +164,11 @@ def report(
                 "lists the ids."
             )
         quoted = [id for id in chosen if id not in unquote]
-    work.report(output, [*by, *two_way], title=title, base=base, quotations=quoted)
+    tables = [*by, *two_way]
+    work.report(output, tables, title=title, base=base, quotations=quoted, headings=dict(headings))
     say(f"Wrote {output}.")
+    if not work.status().done:
+        say("The work is not finished, so some shares may be missing or rough.")
     if not (quote or no_quotations):
         say("It quotes answers, names included. Read them before you send it.")
 

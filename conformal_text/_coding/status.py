@@ -87,7 +87,7 @@ def points(margin: float) -> str:
     return f"{size:g} point{'' if size == 1 else 's'}"
 
 
-def work_in_words(store: Store) -> str:
+def work_in_words(store: Store, noun: str = "document") -> str:
     """Where the table's labels came from, in numbers that add up."""
     tally, origins = store.documents.tally(), store.verdicts.origins()
     parts = {
@@ -100,7 +100,7 @@ def work_in_words(store: Store) -> str:
     *first, last = [words.format(n) for words, n in parts.items() if n] or ["none has labels"]
     mark = "; " if len(first) > 1 else ", "  # a comma between two numbers would be misread
     listing = f"{mark.join(first)}{mark}and {last}" if first else last
-    said = f"Of {counted(tally.total(), 'document')}, {listing}."
+    said = f"Of {counted(tally.total(), noun)}, {listing}."
     if (n_readings := store.verdicts.n_readings()) > origins.read:
         said += f" With second readings and corrections, that took {n_readings:,} readings."
     return said
@@ -168,6 +168,8 @@ def plain_status(store: Store, is_finished: bool, when: str) -> ProjectStatus:
         f"{counted(tally.total(), 'document')}: {tally.by_person:,} labelled by people, "
         f"{tally.by_model:,} by the model and {tally.waiting:,} waiting."
     )
+    if 0 < status.n_readings < tally.by_person:
+        status.summary += f" That took {counted(status.n_readings, 'reading')}."
     status.terms = f"The promise: {promise_in_words(terms, when)}. The model is {terms.model_name}."
     if terms.margin is not None:
         status.terms = (

@@ -104,7 +104,7 @@ def quality_in_words(quality: Quality) -> str:
     return (
         f"In the rows that nobody read, an estimated {quality.error:.0%} of the model's labels are "
         f"wrong, and it finds {quality.recall:.0%} of the true ones. The shares are corrected for "
-        "that."
+        "those mistakes, and their intervals allow for them."
     )
 
 
@@ -135,6 +135,6 @@ def note_margin(status: ProjectStatus, store: Store, goal: float) -> None:
         and status.certified_error is None
     ):
         status.notes.append(
-            f"{quality_in_words(sample.quality)} To show the quality of every row, set limits for "
-            "the table."
+            f"{quality_in_words(sample.quality)} For a proved limit on wrong labels, change the "
+            "goal to a label on every row, by setting its limits."
         )

@@ -870,6 +870,7 @@ class Project:
         title: str | None = None,
         base: Literal["answered", "all"] = "answered",
         quotations: Keys | None = None,
+        headings: Mapping[str, str] | None = None,
     ) -> None:
         """Write one page with the shares, the real differences, quotations and the method.
 
@@ -879,6 +880,7 @@ class Project:
         - `title`: None is the name of the project's folder.
         - `base`: as in `shares`.
         - `quotations`: the ids of the answers to quote, as from `quotations`; [] quotes none.
+        - `headings`: the words to show for some questions or columns, such as `{"Q2": "Why?"}`.
         """
         from conformal_text._coding.files import check_result
         from conformal_text._results.report import report_of
@@ -889,7 +891,8 @@ class Project:
         tables = [names_from(item) for item in ([by] if isinstance(by, str) else by or ())]
         ids = None if quotations is None else ids_from(quotations)
         with snapshot(self._mode) as mode:
-            write_report(name, report_of(mode, title or self._store.folder.name, tables, base, ids))
+            title = title or self._store.folder.name
+            write_report(name, report_of(mode, title, tables, base, ids, headings))
 
     @_opened
     def certificate(self, path: str | os.PathLike[str] | None = None) -> str:

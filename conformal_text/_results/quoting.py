@@ -35,8 +35,10 @@ _CONTACT = re.compile(
 def masked(text: str) -> str:
     return _CONTACT.sub("[removed]", text)
 
-# %% ../../nbs/14_results/08_quoting.ipynb #1ef228b3
+# %% ../../nbs/14_results/08_quoting.ipynb #d1f07ec3
 _CHOSEN, _OFFERED = 3, 6
+_TOPICS_QUOTED = 12
+_TERSE = 20  # characters
 _WEIGHT_OF_THE_SCORE = 3
 _LONGEST = 300  # characters that are shown
 
@@ -55,10 +57,11 @@ def _typical_first(
     distinct, times = {one.key: one for one in documents}, Counter(one.key for one in documents)
     ideal = min(2 * statistics.median(len(one.text) + 1 for one in distinct.values()), _LONGEST / 2)
 
-    def oddness(one: Document) -> tuple[bool, int, float]:
+    def oddness(one: Document) -> tuple[bool, int, bool, float]:
         distance = abs(math.log((len(one.text) + 1) / ideal)) - math.log(times[one.key]) / 4
         distance -= _WEIGHT_OF_THE_SCORE * dict(scores.get(one.key, ())).get(label, 0)
-        return bool(_CONTACT.search(one.text[: 2 * _LONGEST])), len(one.labels), distance
+        has_contact = bool(_CONTACT.search(one.text[: 2 * _LONGEST]))
+        return has_contact, len(one.labels), len(one.text) < _TERSE, distance
 
     return sorted(distinct.values(), key=oddness)
 
@@ -84,13 +87,17 @@ def quotations_in(store: Store, ids: Collection[str] | None = None) -> list[Quot
         raise ValueError(
             f"Only a text that a person has labelled is quoted, unlike {listed(refused)}."
         )
+    times = defaultdict[str, Counter[int]](Counter)
+    for (question, label), own in sorted(by_topic.items()):
+        times[question][label] = len(own)
+    commonest = {question: dict(own.most_common(_TOPICS_QUOTED)) for question, own in times.items()}
     return [
         Quotation(
             question,
             store.book.entries[label].name,
             one.id,
             _shown(one.text),
-            bool(wanted) or k < _CHOSEN,
+            bool(wanted) or (k < _CHOSEN and label in commonest[question]),
         )
         for (question, label), own in sorted(by_topic.items())
         for k, one in enumerate(_typical_first(own, label, scores)[: None if wanted else _OFFERED])

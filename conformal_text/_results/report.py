@@ -9,7 +9,7 @@ import datetime
 import itertools
 import math
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from .._base.checks import counted
+from .._base.checks import counted, listed
 from .._base.types import Bits, Floats, Ints, Sparse
 from .._coding.mode import Mode
 from .._coding.status import MEASURED, ProjectStatus, points, work_in_words
@@ -28,6 +28,7 @@ from .quoting import Quotation, quotations_in
 from .shares import ANY_QUESTION, Crosstab, Survey, compare_frame, weighting
 from .._store.codebook import Codebook
 from .._store.rounds import Sample
+from .._store.store import Store
 
 # %% auto #0
 __all__ = ['FEWEST_SHOWN', 'FEW', 'nearly_the_same', 'hidden_groups', 'Topic', 'topics_in_order', 'Group', 'Breakdown', 'Section',
@@ -107,15 +108,12 @@ class Group(NamedTuple):
 class Breakdown:
     """One question's shares in the groups that may be shown."""
 
+    title: str
     table: Crosstab
     groups: list[Group]
     n_hidden: int  # respondents
     tests: pd.DataFrame = field(default_factory=pd.DataFrame)
     above: dict[tuple[str, str], list[Group]] = field(default_factory=dict)  # by topic and group
-
-    @property
-    def title(self) -> str:
-        return " and ".join(self.table.grouping.by)
 
     @property
     def is_tested(self) -> bool:
@@ -136,17 +134,27 @@ def _letter(k: int) -> str:
     return (_letter(k // 26 - 1) if k >= 26 else "") + chr(ord("A") + k % 26)
 
 
-def _breakdowns(total: Crosstab, tables: Iterable[Crosstab]) -> Iterator[Breakdown]:
+def _heading_of(column: str, headings: Mapping[str, str]) -> str:
+    if column in headings:
+        return headings[column]
+    dates, _, period = column.rpartition(":")
+    return f"{headings.get(dates, dates)} ({period})" if dates else column
+
+
+def _breakdowns(
+    total: Crosstab, tables: Iterable[Crosstab], headings: Mapping[str, str]
+) -> Iterator[Breakdown]:
     shown = total.members
     for table in tables:
         is_telling = nearly_the_same(table.members, shown)
         hidden = hidden_groups(table.n, table.grouping.names, is_telling)
-        names = [", ".join(part or "(blank)" for part in name) for name in table.grouping.names]
+        names = [", ".join(part or "(not given)" for part in name) for name in table.grouping.names]
         rows = enumerate(np.flatnonzero(~hidden).tolist())
         groups = [Group(names[row], _letter(k), int(table.n[row]), row) for k, row in rows]
         n_hidden, table.n = int(table.n[hidden].sum()), table.n * ~hidden
         shown = sparse.vstack([shown, table.members[~hidden]], format="csr")
-        yield Breakdown(table, groups, n_hidden)
+        title = " and ".join(_heading_of(column, headings) for column in table.grouping.by)
+        yield Breakdown(title, table, groups, n_hidden)
 
 
 def _mark_differences(survey: Survey, breakdowns: Sequence[Breakdown]) -> None:
@@ -161,6 +169,9 @@ def _mark_differences(survey: Survey, breakdowns: Sequence[Breakdown]) -> None:
             higher, lower = (a, b) if difference > 0 else (b, a)
             one.above.setdefault((label, higher), []).append(named[lower])
 
+# %% ../../nbs/14_results/09_report.ipynb #13dcc3c1
+_WORTH_A_ROW = 0.01
+
 
 @dataclass
 class Section:
@@ -168,37 +179,68 @@ class Section:
     base: str  # in words
     total: Crosstab
     topics: list[Topic]
+    shown: list[Topic]  # those that the page has
+    is_pooled: bool  # it is for any of several questions
     breakdowns: list[Breakdown]
     quotations: dict[str, list[Quotation]]
 
+    @property
+    def left_out(self) -> list[Topic]:
+        shown = set(self.shown)
+        return [topic for topic in self.topics if topic not in shown]
+
+
+def _headings(store: Store, given: Mapping[str, str]) -> dict[str, str]:
+    """The words that stand for each question and each of the user's columns."""
+    found = store.arrivals.headings()
+    if unknown := [column for column in given if column not in found]:
+        raise ValueError(
+            f"No heading can be given to {listed(unknown)}. The project's columns are "
+            f"{listed(found) or 'none'}."
+        )
+    return found | {column: words for column, words in given.items() if words.strip()}
+
+
+def _base_in_words(survey: Survey, total: Crosstab, is_pooled: bool) -> str:
+    n, n_people = int(total.n[0]), len(survey.people)
+    who = "who answered any question, each counted once" if is_pooled else "who answered"
+    base = f"the {counted(n, 'respondent')} {who}, of {n_people:,} in all"
+    if survey.base == "all" or (n == n_people and not is_pooled):
+        base = f"all {counted(n, 'respondent')}"
+    return f"Base: {base}; {'weighted' if survey.store.terms.weight else 'unweighted'}."
+
 
 def _sections(
-    survey: Survey, by: Sequence[Sequence[str]], quotations: Sequence[Quotation]
+    survey: Survey,
+    by: Sequence[Sequence[str]],
+    quotations: Sequence[Quotation],
+    headings: Mapping[str, str],
 ) -> list[Section]:
-    everyone, wordings = survey.grouping(()), survey.store.arrivals.wordings()
+    everyone, asked = survey.grouping(()), survey.census.questions
     groupings = [grouping for grouping in map(survey.grouping, by) if grouping.by]
     sections = []
-    for question in survey.questions:
+    for question in [*survey.questions[1:], ANY_QUESTION]:
         if question and survey.n_answering(question) < FEWEST_SHOWN <= len(survey.people):
             continue
         total = survey.crosstab(question, everyone)
-        title = wordings.get(question) or next(iter(wordings.values()), "Shares by topic")
-        who = "who answered"
-        if question == ANY_QUESTION and survey.questions[1:]:
-            title, who = "Any question", "who answered any question, each counted once"
-        n, n_people = int(total.n[0]), len(survey.people)
-        base = f"the {counted(n, 'respondent')} {who}, of {n_people:,} in all"
-        if survey.base == "all" or (n == n_people and who == "who answered"):
-            base = f"all {counted(n, 'respondent')}"
-        order = np.nan_to_num(total.shares.share[0]) + 1e-9 * total.shares.low[0]
+        shares, is_pooled = total.shares.share[0], question == ANY_QUESTION and len(asked) > 1
+        topics = topics_in_order(survey.book, np.nan_to_num(shares) + 1e-9 * total.shares.low[0])
+        if is_pooled:
+            title, has_a_row = "Any question", np.sum(list(map(survey.given_in, asked)), 0) > 1
+        else:
+            title = headings.get(question or asked[0], "Shares by topic")
+            has_a_row = survey.given_in(question) | ~(shares < _WORTH_A_ROW)
+        tables = (survey.crosstab(question, one) for one in groupings)
         own = [one for one in quotations if one.question == question and one.chosen]
         sections.append(
             Section(
                 title,
-                f"Base: {base}; {weighting(survey.store.terms.weight)}.",
+                _base_in_words(survey, total, is_pooled),
                 total,
-                topics_in_order(survey.book, order),
-                list(_breakdowns(total, (survey.crosstab(question, one) for one in groupings))),
+                topics,
+                [topic for topic in topics if has_a_row[topic.column]],
+                is_pooled,
+                list(_breakdowns(total, tables, headings)),
                 {
                     label: list(alike)
                     for label, alike in itertools.groupby(own, lambda one: one.label)
@@ -212,7 +254,7 @@ def _sections(
 # %% ../../nbs/14_results/09_report.ipynb #8d2a7edd
 def _opening_and_method(mode: Mode, status: ProjectStatus, survey: Survey) -> tuple[str, list[str]]:
     store, terms, method = mode.store, mode.store.terms, [status.terms, *status.notes]
-    said = [work_in_words(store)]
+    said = [work_in_words(store, "answer")]
     if terms.margin is not None:
         if (margin := survey.census.margin()) is not None:
             wider = "groups and for “any question”" if store.arrivals.questions() else "groups"
@@ -226,8 +268,8 @@ def _opening_and_method(mode: Mode, status: ProjectStatus, survey: Survey) -> tu
             said.insert(0, reached)
         method = [
             "People read a random sample of the answers, with no suggestion shown. A model "
-            f"({terms.model_name}) learned from those, and scored every answer. No answer that was "
-            "read was scored by a model that had seen it."
+            f"({terms.model_name}) learned from those, and scored every answer. Its mistakes were "
+            "counted only on answers that it had not learned from."
         ]
         if (sample := store.rounds.current(Sample)) and sample.quality and status.n_filed:
             method.append(quality_in_words(sample.quality))
@@ -248,6 +290,7 @@ def _opening_and_method(mode: Mode, status: ProjectStatus, survey: Survey) -> tu
     level = f"{100 * terms.confidence:g}%"
     return " ".join(said), [
         *method,
+        f"The shares are {weighting(terms.weight)}.",
         "Each share is corrected by the model's mistakes in a random sample that people read. Its "
         f"{level} interval holds both that coding error and the sampling error, with respondents "
         "taken as drawn independently. It holds for that one share, and not for all at once. "
@@ -275,13 +318,18 @@ class Report:
 
 
 def report_of(
-    mode: Mode, title: str, by: Sequence[Sequence[str]], base: str, ids: Collection[str] | None
+    mode: Mode,
+    title: str,
+    by: Sequence[Sequence[str]],
+    base: str,
+    ids: Collection[str] | None,
+    headings: Mapping[str, str] | None = None,
 ) -> Report:
     """`ids` are those of the documents to quote; None takes typical ones."""
     store, survey = mode.store, Survey(mode, base)
     opening, method = _opening_and_method(mode, mode.status(), survey)
     files = [one.source for one in store.arrivals.every() if one.source != "python"]
-    sections = _sections(survey, by, quotations_in(store, ids))
+    sections = _sections(survey, by, quotations_in(store, ids), _headings(store, headings or {}))
     return Report(
         title,
         datetime.date.today().isoformat(),

@@ -43,7 +43,7 @@ def scale_for(highest: float) -> float:
 def lines_of(section: Section, waves: Breakdown) -> tuple[list[Line], list[str], float]:
     """The lines, the names of their waves, and the end of their scale."""
     groups = [one for one in waves.groups if all(waves.table.grouping.names[one.row])]
-    topics = [one for one in section.topics if not one.depth][: len(_COLOURS)]
+    topics = [one for one in section.shown if not one.depth][: len(_COLOURS)]
     shares = waves.table.shares.share[[g.row for g in groups]][:, [t.column for t in topics]]
     if not waves.table.grouping.is_timeline or len(groups) < 2 or np.isnan(shares).any():
         return [], [], 1
@@ -65,16 +65,19 @@ def lines_of(section: Section, waves: Breakdown) -> tuple[list[Line], list[str],
 def findings_of(section: Section, breakdown: Breakdown) -> list[tuple[str, str]]:
     """For some topics, the name and a sentence; the widest gap comes first."""
     found = []
-    for topic in section.topics:
+    for topic in section.shown:
         share = breakdown.table.shares.share[:, topic.column]
         higher = [one for one in breakdown.groups if (topic.name, one.name) in breakdown.above]
         if highest := max(higher, key=lambda one: share[one.row], default=None):
             lower = sorted(
                 breakdown.above[topic.name, highest.name], key=lambda one: -share[one.row]
             )
-            first, *rest = (f"{one.name} ({percent(share[one.row])})" for one in [highest, *lower])
+            first, *between, last = (
+                f"in {one.name} ({percent(share[one.row])})" for one in [highest, *lower]
+            )
+            rest = f"{', '.join(between)} and {last}" if between else last
             gap = share[highest.row] - share[lower[-1].row]
-            found.append((gap, topic.name, f"higher in {first} than in {'; '.join(rest)}"))
+            found.append((gap, topic.name, f"higher {first} than {rest}"))
     return [(name, words) for _, name, words in sorted(found, reverse=True)[:_MOST_FINDINGS]]
 
 

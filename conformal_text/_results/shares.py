@@ -83,6 +83,10 @@ class Survey:
     def n_answering(self, question: str) -> int:
         return len(np.unique(self._person[self._answers_to(question)]))
 
+    def given_in(self, question: str) -> Bits:
+        """For each label, whether a person gave it to some answer of a question."""
+        return np.asarray(self.census.by_hand.T @ self._answers_to(question).astype(float) > 0)
+
     def answers_in(self, question: str, grouping: Grouping) -> tuple[Sparse, Sparse, Bits]:
         """The weights of each group's documents and of its base, and who is in any base."""
         owners = indicator(self._person, len(self.people), self._answers_to(question).astype(float))

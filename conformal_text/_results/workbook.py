@@ -12,7 +12,6 @@ from typing import TypeAlias
 
 import xlsxwriter
 
-from .._guarantees.differences import Differences
 from .report import FEW, FEWEST_SHOWN, Breakdown, Report, Section
 from .._tables.writing import write_text
 
@@ -33,9 +32,9 @@ class Bold(list[Cell]):
 
 Rows: TypeAlias = Iterator[Sequence[Cell]]
 LEGEND = (
-    "A letter after a share names a group whose share is really lower. A group marked * has fewer "
-    f"than {FEW} respondents. Groups of fewer than {FEWEST_SHOWN} are hidden, with any that would "
-    "give them away."
+    "A letter after a share names a group whose share is significantly lower. A group marked * has "
+    f"fewer than {FEW} respondents. Groups of fewer than {FEWEST_SHOWN} are hidden, with any that "
+    "would give them away."
 )
 
 
@@ -90,7 +89,9 @@ def _sheets(report: Report) -> Iterator[tuple[str, Sequence[Sequence[Cell]]]]:
     if tests := [
         row for own in report.sections for one in own.breakdowns for row in _tests(own, one)
     ]:
-        headings = ["question", "column", "topic", "a", "b", *Differences._fields, "differs"]
+        headings = ["question", "column", "topic", "a", "b", "a minus b"]
+        headings += [f"{name}, this test alone" for name in ("low", "high", "p")]
+        headings.append("real, among all tests")
         yield "differences", [Bold(headings), *tests]
     topics = sorted(report.sections[0].topics, key=lambda topic: topic.column)
     yield "codebook", [Bold(["label", "description"]), *([t.name, t.description] for t in topics)]
@@ -110,7 +111,7 @@ def workbook_of(report: Report) -> bytes:
         for name, rows in _sheets(report):
             sheet, is_crosstab = book.add_worksheet(name), name[0].isdigit()
             sheet.set_column(0, 0, *((120, wrapped) if name == "about" else (40,)))
-            sheet.set_column(1, max(map(len, rows)), 11 if is_crosstab else 18)
+            sheet.set_column(1, max(map(len, rows)), 11 if is_crosstab else 20)
             sheet.freeze_panes(*((5, 1) if is_crosstab else (1, 0)))
             for i, row in enumerate(rows):
                 if is_bold := isinstance(row, Bold):

@@ -83,6 +83,11 @@ class Arrivals:
         """The names of the open questions; none if the project has only one text to a row."""
         return [column.name for column in self.all_columns() if column.role is Role.QUESTION]
 
+    def headings(self) -> dict[str, str]:
+        """For each question and each of the user's columns, its wording, or else its name."""
+        own = {c.name: c.wording or c.name for c in self.all_columns() if c.role is Role.OWN}
+        return self.wordings() | own
+
     def wordings(self) -> dict[str, str]:
         """For each open question, the words in which it was put, or else its name."""
         return {

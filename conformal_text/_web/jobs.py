@@ -177,6 +177,7 @@ class ReportChoices(BaseModel):
     title: str | None = None
     base: Literal["answered", "all"] = "answered"
     quotations: list[str] | None = None
+    headings: dict[str, str] = {}
 
 
 def report(project: Project, path: str, asked: ReportChoices) -> None:

@@ -108,6 +108,7 @@ def about(queue: ReviewQueue) -> dict[str, Json]:
             "n_paired": store.queue.n_paired(),
             "columns": store.arrivals.columns(),
             "group_columns": [c.name for c in store.arrivals.all_columns() if c.role is Role.OWN],
+            "headings": [list(pair) for pair in store.arrivals.headings().items()],
             "arrivals": list(by_name(store.arrivals.every())),
             "erased": store.changes.latest(Changed.DOCUMENTS_ERASED).number,
         }

@@ -19,7 +19,7 @@ function shareRow(row, top) {
   const { label, number: key, group, question, n, share, low, high, above } = row;
   const isFindable = group !== undefined && !field("cut").value;
   const filters = { label: String(key), ...(isFindable && { column: field("by").value, value: group }) };
-  const name = [question, label, group === "" ? "(blank)" : group].filter(Boolean).join(" · ");
+  const name = [question, label, group === "" ? "(not given)" : group].filter(Boolean).join(" · ");
   const heading = element("span", {}, element("a", { href: address("find", filters), dir: "auto" }, name));
   if (above.length) heading.append(element("span", { className: "hint" }, ` higher than ${above.join("; ")}`));
   return tableRow(heading, drawing(row, top), share === null ? "?" : percent(share), `${percent(low)} to ${percent(high)}`, number(n));
@@ -58,6 +58,19 @@ async function showQuotations() {
 
 const quotationBoxes = () => [...byId("quotations").querySelectorAll("input")];
 
+/** @returns {Record<string, string>} */
+const typedHeadings = () => Object.fromEntries([...byId("headings").querySelectorAll("input")].map((box) => [box.name, box.value]));
+
+/** @param {Project} project */
+function offerHeadings(project) {
+  const typed = new Map(Object.entries(typedHeadings()));
+  byId("choose-headings").hidden = !project.headings.length;
+  byId("headings").replaceChildren(...project.headings.map(([name, placeholder]) => {
+    const box = element("input", { name, placeholder, value: typed.get(name) ?? "", dir: "auto" });
+    return element("label", {}, element("bdi", {}, name), box);
+  }));
+}
+
 function reportChoices() {
   const [first, second] = [firstColumn(), field("and-by").value];
   const columns = [first, second].filter(Boolean);
@@ -66,6 +79,7 @@ function reportChoices() {
     by: [...columns.map((name) => [name]), ...(columns.length > 1 ? [columns] : [])],
     title: field("report-title").value || null,
     base: field("base").value,
+    headings: typedHeadings(),
     quotations: boxes.length ? boxes.filter((box) => box.checked).map((box) => box.value) : null,
   };
 }
@@ -77,6 +91,7 @@ export function offerColumns(project) {
   folder = project.folder;
   const own = project.group_columns;
   for (const id of ["by", "and-by", "weight"]) offer(id, own, field(id).value);
+  offerHeadings(project);
   const column = own.find((name) => /weight/i.test(name)) ?? "";
   byId("take-weight").dataset.column = column;
   byId("take-weight").textContent = `Weight by the column “${column}”`;

@@ -14,6 +14,7 @@ interface Project {
   n_paired: number;
   columns: string[];
   group_columns: string[];
+  headings: [string, string][]; // each question or own column, and the words that a report shows for it
   arrivals: string[];
   erased: number; // it changes whenever documents are erased
   language_model: string | null;
