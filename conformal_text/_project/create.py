@@ -41,6 +41,16 @@ __all__ = ['LabelList', 'taxonomy_of', 'create_project', 'own_types']
 LabelList: TypeAlias = "Iterable[str] | Mapping[str, str] | str | os.PathLike[str] | pd.DataFrame"
 
 
+def _respell_parents(taxonomy: Taxonomy) -> None:
+    """A parent with no row is the first top label of that name, whatever its case and spacing."""
+    names = [*taxonomy.descriptions, *taxonomy.parent_of.values()]
+    tops = {plain_name(name): name for name in reversed(names) if name not in taxonomy.parent_of}
+    for child, parent in taxonomy.parent_of.items():
+        if parent not in taxonomy.descriptions and (same := tops[plain_name(parent)]) != parent:
+            taxonomy.parent_of[child] = same
+            taxonomy.strays.pop(parent, None)
+
+
 def _drop_other_spellings(taxonomy: Taxonomy) -> None:
     """Keep the first of names that differ only in case or spacing, unless more tells them apart."""
     parents, first = set(taxonomy.parent_of.values()), dict[tuple[str, ...], str]()
@@ -57,6 +67,7 @@ def taxonomy_of(labels: LabelList, chosen: TaxonomyChoices | None = None) -> Tax
         found = read_taxonomy(labels, may_be_flat=True, chosen=chosen)
     else:
         found = Taxonomy({}, dict.fromkeys(map(checked_name, labels), ""))
+    _respell_parents(found)
     _drop_other_spellings(found)
     if found.strays:
         warn(

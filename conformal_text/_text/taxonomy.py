@@ -45,7 +45,8 @@ class Taxonomy:
                     f"{place} gives {label!r} another parent than {places[label]} does; a label "
                     "may have one."
                 )
-            places[label], self.descriptions[label] = place, description
+            places[label] = place
+            self.descriptions[label] = description or self.descriptions.get(label, "")
             if parent:
                 self.parent_of[label] = parent
         if len(self.parent_of) < len(places):  # the table lists its roots
