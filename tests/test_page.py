@@ -121,6 +121,7 @@ def test_from_an_empty_folder_to_weighted_shares(browser, tmp_path):
         first, second = (page.locator("#quotations label").nth(k) for k in (0, 1))
         dropped, kept = (one.locator("bdi").inner_text() for one in (first, second))
         first.locator("input").uncheck(), is_accessible(page)
+        page.reload(), expect(page.locator("#report-title")).to_have_value("March")
         with page.expect_download() as download:
             page.click("[data-file='report.html']")
         report = html.unescape(download.value.path().read_text(encoding="utf-8"))
@@ -162,7 +163,7 @@ def test_from_an_empty_folder_to_a_certified_table(browser, tmp_path):
         page.click("#show-forecast"), expect(page.locator("#forecast meter")).to_have_count(7)
         is_accessible(page)
         downloads = {
-            "table.csv": "text=Table as CSV",
+            "table.csv": "text=The same as CSV",
             "page.html": "#certificate",
             "report.html": "[data-file='report.html']",
         }

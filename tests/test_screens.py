@@ -87,9 +87,9 @@ def test_the_overview_follows_others_and_finishes_early(browser, pile):  # noqa:
             saved(page, settle(page, TRUTH[shown_id(page)]))
             page.wait_for_timeout(400)
         page.click("nav >> text=Overview")
-        expect(page.locator("#figures")).to_contain_text("Labelled by people4")
+        expect(page.locator("#figures")).to_contain_text("Labelled by people, with repeats4")
         work_through(pile, TRUTH, most=60), pile.next(1)
-        expect(page.locator("#figures")).to_contain_text(f"by people{pile.status().n_reviewed}")
+        expect(page.locator("#figures")).to_contain_text(f"with repeats{pile.status().n_reviewed}")
         expect(page.locator("#figures")).to_contain_text("At their pace")
         page.fill("#max-error", "8"), page.click("#limits button"), news(page, "8% wrong")
         (

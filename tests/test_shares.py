@@ -113,6 +113,7 @@ def test_weights_are_used_and_named(tmp_path):
     project.set_weight("w")
     assert project.shares().share[0] == 0.5 and project.counts().share[0] == 0.25
     assert all("weighted by the column “w”" in own for own in written(project, tmp_path))
+    assert "the column “Weight”" in written(project, tmp_path, headings={"w": "Weight"})[0]
     with pytest.raises(ValueError, match="The row '1' has the weight '-1'"):
         project.set_weight("bad")
     with pytest.raises(ValueError, match="The row 'late' has no weight"):
@@ -157,6 +158,7 @@ def test_the_report_names_no_small_group_and_no_total_gives_one_away(tmp_path):
     )
     page, cells = written(project, tmp_path, by=["team", ("team", "site")])
     assert not any(name in page + cells for name in ("Legal", "Sales"))
+    assert "leaves out groups with 26 respondents in all" in page
     assert "Works*" in cells and "Yard, N" in cells
 
 
@@ -190,11 +192,13 @@ def test_parents_are_nets_with_their_children_beneath(tmp_path):
     assert cells.index("money (net)") < cells.index("    price") < cells.index("rude")
 
 
-def test_topics_are_described_and_a_catch_all_stands_last(tmp_path):
-    codebook = {"Other": "", "c1": "<b>Prices</b>", "staff": "Staff", "wait": ""}
-    labels = [["Other"]] * 6 + [["c1"]] * 3 + [["staff"]] * 2 + [["wait"]]
-    page, _ = written(labelled(tmp_path, labels, codebook), tmp_path, quotations=[])
-    assert page.index(">wait<") < page.index(">Other<") and page.count(">Other<") == 1
+@pytest.mark.parametrize("rest", ["Other", "No answer"])
+def test_topics_are_described_and_a_catch_all_stands_last_unquoted(tmp_path, rest):
+    codebook = {rest: "", "c1": "<b>Prices</b>", "staff": "Staff", "wait": ""}
+    labels = [[rest]] * 6 + [["c1"]] * 3 + [["staff"]] * 2 + [["wait"]]
+    page, _ = written(project := labelled(tmp_path, labels, codebook), tmp_path, quotations=[])
+    assert page.index(">wait<") < page.index(f">{rest}<") and page.count(f">{rest}<") == 1
+    assert set(project.quotations().query("chosen").label) == {"c1", "staff", "wait"}
     assert "&lt;b&gt;Prices" in page and ">Staff<" not in page
 
 

@@ -19,7 +19,7 @@ from .._store.states import BY_PERSON
 from .._store.store import Store
 
 # %% auto #0
-__all__ = ['masked', 'Quotation', 'quotations_in']
+__all__ = ['CATCH_ALL', 'masked', 'Quotation', 'quotations_in']
 
 # %% ../../nbs/14_results/08_quoting.ipynb #fdfd83ec
 _CONTACT = re.compile(
@@ -35,9 +35,14 @@ _CONTACT = re.compile(
 def masked(text: str) -> str:
     return _CONTACT.sub("[removed]", text)
 
-# %% ../../nbs/14_results/08_quoting.ipynb #d1f07ec3
+# %% ../../nbs/14_results/08_quoting.ipynb #2599ffea
 _CHOSEN, _OFFERED = 3, 6
 _TOPICS_QUOTED = 12
+CATCH_ALL = re.compile(
+    r"others?( topics?)?|(don['’]?t|do not) know|refused|not applicable"
+    r"|no (further )?(answer|comment|opinion|response)",
+    re.IGNORECASE,
+)
 _TERSE = 20  # characters
 _WEIGHT_OF_THE_SCORE = 3
 _LONGEST = 300  # characters that are shown
@@ -89,7 +94,8 @@ def quotations_in(store: Store, ids: Collection[str] | None = None) -> list[Quot
         )
     times = defaultdict[str, Counter[int]](Counter)
     for (question, label), own in sorted(by_topic.items()):
-        times[question][label] = len(own)
+        if not CATCH_ALL.fullmatch(store.book.entries[label].name):
+            times[question][label] = len(own)
     commonest = {question: dict(own.most_common(_TOPICS_QUOTED)) for question, own in times.items()}
     return [
         Quotation(
@@ -97,7 +103,7 @@ def quotations_in(store: Store, ids: Collection[str] | None = None) -> list[Quot
             store.book.entries[label].name,
             one.id,
             _shown(one.text),
-            bool(wanted) or (k < _CHOSEN and label in commonest[question]),
+            bool(wanted) or (k < _CHOSEN and label in commonest.get(question, ())),
         )
         for (question, label), own in sorted(by_topic.items())
         for k, one in enumerate(_typical_first(own, label, scores)[: None if wanted else _OFFERED])

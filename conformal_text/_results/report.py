@@ -8,7 +8,6 @@ from __future__ import annotations
 import datetime
 import itertools
 import math
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -24,7 +23,7 @@ from .._coding.status import MEASURED, ProjectStatus, points, work_in_words
 from .._pile.certificate import IN_SHORT, paragraphs_of
 from .._pile.sampling_phase import quality_in_words
 from .agreement import Agreement, agreement_in
-from .quoting import Quotation, quotations_in
+from .quoting import CATCH_ALL, Quotation, quotations_in
 from .shares import ANY_QUESTION, Crosstab, Survey, compare_frame, weighting
 from .._store.codebook import Codebook
 from .._store.rounds import Sample
@@ -63,10 +62,7 @@ def hidden_groups(n: Floats, names: Sequence[tuple[str, ...]], is_telling: Bits)
         hidden[shown[np.argmin(n[shown])]] = True
     return np.asarray(hidden)
 
-# %% ../../nbs/14_results/09_report.ipynb #5ec69499
-_CATCH_ALL = re.compile("others?( topics?)?", re.IGNORECASE)
-
-
+# %% ../../nbs/14_results/09_report.ipynb #5fedb891
 class Topic(NamedTuple):
     name: str
     column: int  # its place in the codebook
@@ -82,7 +78,7 @@ def topics_in_order(book: Codebook, shares: Floats) -> list[Topic]:
 
     def place_of(child: tuple[int, int]) -> tuple[bool, float]:
         column, label = child
-        return bool(_CATCH_ALL.fullmatch(book.entries[label].name)), -shares[column]
+        return bool(CATCH_ALL.fullmatch(book.entries[label].name)), -shares[column]
 
     def beneath(parent: int | None, depth: int) -> Iterator[Topic]:
         for j, label in sorted(children.get(parent, []), key=place_of):
@@ -151,10 +147,10 @@ def _breakdowns(
         names = [", ".join(part or "(not given)" for part in name) for name in table.grouping.names]
         rows = enumerate(np.flatnonzero(~hidden).tolist())
         groups = [Group(names[row], _letter(k), int(table.n[row]), row) for k, row in rows]
-        n_hidden, table.n = int(table.n[hidden].sum()), table.n * ~hidden
+        n_hidden, table.n = np.count_nonzero(table.members[hidden].sum(axis=0)), table.n * ~hidden
         shown = sparse.vstack([shown, table.members[~hidden]], format="csr")
         title = " and ".join(_heading_of(column, headings) for column in table.grouping.by)
-        yield Breakdown(title, table, groups, n_hidden)
+        yield Breakdown(title, table, groups, int(n_hidden))
 
 
 def _mark_differences(survey: Survey, breakdowns: Sequence[Breakdown]) -> None:
@@ -251,17 +247,19 @@ def _sections(
         _mark_differences(survey, breakdowns)
     return sections
 
-# %% ../../nbs/14_results/09_report.ipynb #8d2a7edd
-def _opening_and_method(mode: Mode, status: ProjectStatus, survey: Survey) -> tuple[str, list[str]]:
+# %% ../../nbs/14_results/09_report.ipynb #0c9cdcfb
+def _opening_and_method(
+    mode: Mode, status: ProjectStatus, survey: Survey, headings: Mapping[str, str]
+) -> tuple[str, list[str]]:
     store, terms, method = mode.store, mode.store.terms, [status.terms, *status.notes]
     said = [work_in_words(store, "answer")]
     if terms.margin is not None:
         if (margin := survey.census.margin()) is not None:
-            wider = "groups and for “any question”" if store.arrivals.questions() else "groups"
+            each = " in each question" if survey.questions[1:] else ""
             reached = (
                 f"Coding adds at most {points(margin)} to the sampling error of any topic's "
-                f"overall share, with {100 * terms.confidence:g}% confidence. The intervals for "
-                f"{wider} are wider."
+                f"overall share{each}, with {100 * terms.confidence:g}% confidence. "
+                "Within a group it can add more."
             )
             if margin > terms.margin:
                 reached += f" The aim was {points(terms.margin)}."
@@ -290,17 +288,17 @@ def _opening_and_method(mode: Mode, status: ProjectStatus, survey: Survey) -> tu
     level = f"{100 * terms.confidence:g}%"
     return " ".join(said), [
         *method,
-        f"The shares are {weighting(terms.weight)}.",
+        f"The shares are {weighting(headings.get(terms.weight, terms.weight))}.",
         "Each share is corrected by the model's mistakes in a random sample that people read. Its "
         f"{level} interval holds both that coding error and the sampling error, with respondents "
         "taken as drawn independently. It holds for that one share, and not for all at once. "
         f"{MEASURED} That is, they held in trials on other surveys whose true labels are known. "
-        "People's labels are taken to be right.",
+        "The intervals do not cover coders' mistakes, or any bias from who chose to answer.",
         "Groups are compared by tests of two proportions that allow for the weights and the coding "
-        "error. They allow for their number too, by Holm's rule, so the chance of any false "
-        f"mark in one breakdown is about {1 - terms.confidence:.0%} at most. "
-        "A difference with no mark may still be real. The shares of small groups lean on the "
-        "model, so their intervals can be lopsided.",
+        "error. Holm's rule corrects for the number of tests, so the chance that any difference in "
+        f"one breakdown is wrongly called significant is about {1 - terms.confidence:.0%} at most. "
+        "A difference that is not significant may still be real. Few answers of a small group are "
+        "read, so its intervals can be wide and lopsided.",
     ]
 
 
@@ -327,9 +325,10 @@ def report_of(
 ) -> Report:
     """`ids` are those of the documents to quote; None takes typical ones."""
     store, survey = mode.store, Survey(mode, base)
-    opening, method = _opening_and_method(mode, mode.status(), survey)
+    headings = _headings(store, headings or {})
+    opening, method = _opening_and_method(mode, mode.status(), survey, headings)
     files = [one.source for one in store.arrivals.every() if one.source != "python"]
-    sections = _sections(survey, by, quotations_in(store, ids), _headings(store, headings or {}))
+    sections = _sections(survey, by, quotations_in(store, ids), headings)
     return Report(
         title,
         datetime.date.today().isoformat(),

@@ -91,7 +91,7 @@ def _sheets(report: Report) -> Iterator[tuple[str, Sequence[Sequence[Cell]]]]:
     ]:
         headings = ["question", "column", "topic", "a", "b", "a minus b"]
         headings += [f"{name}, this test alone" for name in ("low", "high", "p")]
-        headings.append("real, among all tests")
+        headings.append("significant, all tests")
         yield "differences", [Bold(headings), *tests]
     topics = sorted(report.sections[0].topics, key=lambda topic: topic.column)
     yield "codebook", [Bold(["label", "description"]), *([t.name, t.description] for t in topics)]

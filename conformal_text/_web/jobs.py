@@ -211,8 +211,9 @@ def shares(
             above[question, label, a if difference > 0 else b].append(b if difference > 0 else a)
     sizes = (table.share.fillna(table.low) * table.n).groupby([table.question, table.label])
     table = table.assign(size=-sizes.transform("sum"), number=table.label.map(numbers))
-    table["place"] = table.question.factorize()[0]
-    table = table.sort_values(["place", "size", "number"], kind="stable")[:_MOST_SHARES]
+    table = table.assign(is_any=table.question == "", place=table.question.factorize()[0])
+    table = table.sort_values(["is_any", "place", "size", "number"], kind="stable")
+    table = table.groupby("place").head(_MOST_SHARES // max(table.place.nunique(), 1))
     groups = table.group if by else table.label
     table["above"] = [above[key] for key in zip(table.question, table.label, groups, strict=True)]
     return {"rows": as_records(table), "weight": weight}

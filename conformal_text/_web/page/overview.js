@@ -24,7 +24,7 @@ function showStatus(status, project) {
     ["People must still read, about", left === null ? "not known yet" : number(left)],
     ...(left && pace ? [["At their pace, that takes", duration(left * pace)]] : []),
     ...(status.margin === null ? [] : [["Margin from coding, in points", `±${Math.ceil(1000 * status.margin - 1e-6) / 10}`]]),
-    ["Labelled by people", number(status.n_reviewed)],
+    ["Labelled by people, with repeats", number(status.n_reviewed)],
     ["Labelled by the model", number(status.n_filed)],
     ["Readings so far", number(status.n_readings)],
     ["Documents in all", number(status.n_documents)],

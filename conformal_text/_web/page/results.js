@@ -2,6 +2,9 @@
 
 import { address, attempt, byId, element, field, number, offer, onClick, percent, tableRow } from "./dom.js";
 import { act, download, get } from "./server.js";
+import { hasPicks, keepPick, keepReportChoice, pickOf, reportChoice } from "./tab.js";
+
+const KEPT_FIELDS = ["by", "cut", "base", "and-by", "crossed", "report-title"];
 
 /** The first grouping column, with any cut of its dates. */
 const firstColumn = () => field("by").value && field("by").value + field("cut").value;
@@ -46,11 +49,14 @@ async function setWeight(column) {
 
 async function showQuotations() {
   const rows = await get("quotations");
-  byId("quotations").replaceChildren(...rows.map(({ question, label, id, text, chosen }) => {
-    const box = element("input", { type: "checkbox", value: id, checked: chosen });
-    // An answer with several topics is in or out under all of them.
-    box.onchange = () => quotationBoxes().forEach((other) => other.value === id && (other.checked = box.checked));
-    box.checked ||= rows.some((other) => other.id === id && other.chosen);
+  // An answer with several topics is in or out under all of them.
+  const chosen = new Set(rows.filter((row) => row.chosen).map((row) => row.id));
+  byId("quotations").replaceChildren(...rows.map(({ question, label, id, text }) => {
+    const box = element("input", { type: "checkbox", value: id, checked: pickOf(id) ?? chosen.has(id) });
+    box.onchange = () => {
+      keepPick(id, box.checked);
+      for (const other of quotationBoxes()) if (other.value === id) other.checked = box.checked;
+    };
     const topic = element("b", { dir: "auto" }, [question, label].filter(Boolean).join(" · "));
     return element("label", { className: "choice" }, box, element("span", {}, topic, " ", element("bdi", {}, text)));
   }));
@@ -63,20 +69,21 @@ const typedHeadings = () => Object.fromEntries([...byId("headings").querySelecto
 
 /** @param {Project} project */
 function offerHeadings(project) {
-  const typed = new Map(Object.entries(typedHeadings()));
   byId("choose-headings").hidden = !project.headings.length;
   byId("headings").replaceChildren(...project.headings.map(([name, placeholder]) => {
-    const box = element("input", { name, placeholder, value: typed.get(name) ?? "", dir: "auto" });
+    const box = element("input", { name, placeholder, value: reportChoice(`heading ${name}`), dir: "auto" });
+    box.oninput = () => keepReportChoice(`heading ${name}`, box.value);
     return element("label", {}, element("bdi", {}, name), box);
   }));
 }
 
-function reportChoices() {
+async function reportChoices() {
+  if (hasPicks() && !quotationBoxes().length) await showQuotations();
   const [first, second] = [firstColumn(), field("and-by").value];
   const columns = [first, second].filter(Boolean);
   const boxes = quotationBoxes();
   return {
-    by: [...columns.map((name) => [name]), ...(columns.length > 1 ? [columns] : [])],
+    by: [...columns.map((name) => [name]), ...(columns.length > 1 && field("crossed").value ? [columns] : [])],
     title: field("report-title").value || null,
     base: field("base").value,
     headings: typedHeadings(),
@@ -90,7 +97,10 @@ let folder = "";
 export function offerColumns(project) {
   folder = project.folder;
   const own = project.group_columns;
-  for (const id of ["by", "and-by", "weight"]) offer(id, own, field(id).value);
+  offer("weight", own, field("weight").value);
+  for (const id of ["by", "and-by"]) offer(id, own, reportChoice(id));
+  for (const id of ["cut", "crossed", "report-title"]) field(id).value = reportChoice(id);
+  field("base").value = reportChoice("base") || "answered";
   offerHeadings(project);
   const column = own.find((name) => /weight/i.test(name)) ?? "";
   byId("take-weight").dataset.column = column;
@@ -102,12 +112,13 @@ export function offerColumns(project) {
 export function setUpResults() {
   for (const link of byId("downloads").querySelectorAll("button")) {
     const { file = "", wide = "false", corrected = "false", saveAs = file } = link.dataset;
-    link.onclick = () => attempt(link, "Writing the file…", () => {
+    link.onclick = () => attempt(link, "Writing the file…", async () => {
       const isReport = file.startsWith("report.");
       const name = `${(isReport && field("report-title").value) || folder} ${saveAs}`;
-      return download(file, { wide, corrected }, name, isReport ? reportChoices() : null);
+      return download(file, { wide, corrected }, name, isReport ? await reportChoices() : null);
     });
   }
+  for (const id of KEPT_FIELDS) byId(id).oninput = () => keepReportChoice(id, field(id).value);
   for (const id of ["by", "cut", "base"]) byId(id).onchange = () => attempt(byId(id), "Counting…", showShares);
   byId("weight").onchange = () => attempt(byId("weight"), "Weighting…", () => setWeight(field("weight").value));
   onClick("take-weight", "Weighting…", () => setWeight(byId("take-weight").dataset.column ?? ""));
