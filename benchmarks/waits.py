@@ -6,12 +6,14 @@ the mean of 20, with a fifth of the texts being copies. `LinearText` needs no do
 project's model's encoder is on the disk. The first training includes encoding every text."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -115,7 +117,8 @@ class Survey:
 
 
 def timed(n: int, model: Any) -> dict[str, dict[str, float]]:
-    with tempfile.TemporaryDirectory() as room:
+    # A store of vectors that the environment names would spare the first training its encoding.
+    with tempfile.TemporaryDirectory() as room, patch.dict(os.environ, CONFORMAL_TEXT_VECTORS=""):
         survey = Survey(Path(room), n, model)
         found = {"Python": survey.in_python(), "commands": survey.in_commands()}
         found["page"] = survey.on_the_page()
