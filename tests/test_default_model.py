@@ -76,6 +76,18 @@ def test_another_model_keeps_every_verdict(tmp_path, test):
     assert project.table().equals(table) and project.status().n_reviewed == 60
 
 
+def test_edits_of_the_codebook_do_not_grow_the_cache_of_vectors(tmp_path, test, monkeypatch):
+    monkeypatch.delenv("CONFORMAL_TEXT_VECTORS", raising=False)
+    project = new_pile(tmp_path / "p", test, DescribedText(tiny_encoder(tmp_path / "encoder")))
+    label(project, test, 2)
+    sizes = []
+    for edit in range(6):
+        project.describe({project.labels[0]: f"meaning {edit}"})
+        assert any(project.next(20).suggestions)
+        sizes.append((tmp_path / "p/vectors.db").stat().st_size)
+    assert sizes[-1] < 1.1 * sizes[1]
+
+
 def test_a_damaged_cache_of_vectors_is_made_anew(tmp_path, test, monkeypatch):
     monkeypatch.delenv("CONFORMAL_TEXT_VECTORS", raising=False)
     project = new_pile(tmp_path / "p", test, DescribedText(tiny_encoder(tmp_path / "encoder")))

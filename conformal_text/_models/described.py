@@ -231,9 +231,13 @@ class DescribedText(TextModel):
 
     def _parts(self, texts: list[str], progress: bool | None) -> tuple[Floats, list[Floats]]:
         source, words = self._source, tuple(self.words_)
-        identity = hashlib.sha256(source.identity + repr(words).encode()).digest()
+        codebook = hashlib.sha256(repr(words).encode()).digest()
         rows = embedded_once(
-            identity, texts, lambda new: _matcher(source, words).rows(new), progress
+            source.identity,
+            texts,
+            lambda new: _matcher(source, words).rows(new),
+            progress,
+            codebook,
         )
         return parts_of(rows, len(words) // 2)
 

@@ -34,7 +34,9 @@ _TURN = threading.Lock()
 def _connected(path: str) -> sqlite3.Connection:
     database = sqlite3.connect(path, timeout=60, check_same_thread=False)
     try:
+        database.execute("pragma page_size = 65536")  # a vector takes several pages of the default
         database.execute("create table if not exists vectors (key blob unique, vector blob)")
+        database.execute("create table if not exists codebooks (digest blob unique)")
         database.execute("create table if not exists states (key blob unique, width, cells blob)")
     except sqlite3.Error:
         database.close()
@@ -77,20 +79,42 @@ def states_once(
     return [found[text] for text in texts]
 
 
+def _drop_older_codebooks(database: sqlite3.Connection, codebook: bytes) -> None:
+    """The codebook before this one stays, since a stream's model uses it until the next is made."""
+    older = "select digest from codebooks order by rowid desc limit -1 offset 2"
+    with _TURN, database:
+        if database.execute("insert or ignore into codebooks values (?)", [codebook]).rowcount:
+            database.execute("pragma secure_delete = off")  # erasing a text deletes the whole file
+            database.execute(
+                f"delete from vectors where substr(key, 1, ?) in ({older})", [len(codebook)]
+            )
+            database.execute(f"delete from codebooks where digest in ({older})")
+
+
 def embedded_once(
-    identity: bytes, texts: list[str], embed: Callable[[list[str]], Floats], progress: bool | None
+    identity: bytes,
+    texts: list[str],
+    embed: Callable[[list[str]], Floats],
+    progress: bool | None,
+    codebook: bytes = b"",
 ) -> Floats:
-    """The vectors of `texts`. Only those not seen before under `identity` go to `embed`."""
+    """The vectors of `texts`. Only those not seen before under `identity` go to `embed`.
+
+    `codebook` is a digest of the labels' words, if the vectors depend on them.
+    """
+    keys = {text: codebook + _key_of(identity, text) for text in texts}
     if (path := vector_file()) == ":memory:":
-        return _kept_in(_in_memory(os.getpid()), MAX_VECTORS, identity, texts, embed, progress)
+        return _kept_in(_in_memory(os.getpid()), MAX_VECTORS, keys, texts, embed, progress)
+    is_named = bool(os.environ.get("CONFORMAL_TEXT_VECTORS"))
 
     def from_file(most: int) -> Floats:
         with suppress(OSError):  # SQLite will say why
             Path(path).touch(mode=0o600)
         with closing(_connected(path)) as database:
-            return _kept_in(database, most, identity, texts, embed, progress)
+            if codebook and not is_named:
+                _drop_older_codebooks(database, codebook)
+            return _kept_in(database, most, keys, texts, embed, progress)
 
-    is_named = bool(os.environ.get("CONFORMAL_TEXT_VECTORS"))
     try:
         return from_file(MAX_VECTORS if is_named else _MOST_IN_PROJECT)
     except sqlite3.Error as error:
@@ -109,12 +133,11 @@ def embedded_once(
 def _kept_in(
     database: sqlite3.Connection,
     most: int,
-    identity: bytes,
+    keys: dict[str, bytes],
     texts: list[str],
     embed: Callable[[list[str]], Floats],
     progress: bool | None,
 ) -> Floats:
-    keys = {text: _key_of(identity, text) for text in texts}
     vectors: dict[str, Floats] = {}
     with _TURN:
         for text, key in keys.items():
