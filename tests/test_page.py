@@ -115,9 +115,12 @@ def test_from_an_empty_folder_to_weighted_shares(browser, tmp_path):
         page.click("#take-weight"), expect(page.locator("#weighting")).to_contain_text("by weight")
         page.select_option("#by", "wave")
         expect(page.locator("#shares tr", has_text="refund · 2")).to_contain_text("higher than 1")
-        page.click("#show-forecast"), expect(page.locator("#forecast")).to_contain_text("of wave")
+        page.click("#forecast-for-groups")
+        for_groups = page.locator("#forecast tr", has_text="2 points, in each group of wave")
+        expect(for_groups.locator("button")).to_have_text("Choose")
         page.click("#choose-quotations summary"), page.fill("#report-title", "March")
         page.click("#choose-headings summary"), page.get_by_label("wave", exact=True).fill("Year")
+        page.get_by_label("wave=2").fill("Last spring"), page.fill("#report-note", "In brief")
         first, second = (page.locator("#quotations label").nth(k) for k in (0, 1))
         dropped, kept = (one.locator("bdi").inner_text() for one in (first, second))
         first.locator("input").uncheck(), is_accessible(page)
@@ -125,8 +128,11 @@ def test_from_an_empty_folder_to_weighted_shares(browser, tmp_path):
         with page.expect_download() as download:
             page.click("[data-file='report.html']")
         report = html.unescape(download.value.path().read_text(encoding="utf-8"))
+        page.click("#forecast-for-groups"), for_groups.locator("button").click()
+        expect(page.locator("#news")).to_contain_text("about 2 points in each group")
+        expect(page.locator("#go-on")).to_be_visible()
     assert download.value.suggested_filename == "March report.html"
-    assert "By <bdi>Year</bdi>" in report
+    assert "By <bdi>Year</bdi>" in report and "in Last spring (" in report and "In brief" in report
     assert kept in report and dropped not in report and "weighted by the column" in report
     assert Project(tmp_path / "survey").status().n_readings < 200
 

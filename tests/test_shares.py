@@ -88,6 +88,58 @@ def test_headings_replace_the_names_of_columns(tmp_path):
     assert "No heading can be given to 'Q3'" in run([*line, "Q3", "What?"], code=1).output
 
 
+def test_groups_take_headings_and_a_note_stays_text(tmp_path):
+    labels = [["price"] * (i < n) for n in (38, 4) for i in range(40)]
+    project = labelled(tmp_path, labels, team=np.repeat([1, 2], 40), w=np.repeat([3, 1], 40))
+    project.set_weight("w")
+    choices = {"by": "team", "headings": {"team=1": "Sales", "team=2": " "}, "note": "=1+<b>"}
+    page, cells = written(project, tmp_path, **choices)
+    assert "higher in Sales (95.0%) than in 2 (10.0%)" in page and "price | Sales | 2" in cells
+    assert "=1+&lt;b&gt;" in page and "| =1+<b> |" in cells
+    assert re.search(r"Part of the total, weighted.*\s.*>75%<.*>25%<", page)
+    assert "Part of the total | None | 0.75 | None | 0.25" in cells
+    with pytest.raises(ValueError, match=r"given to '3'\. The groups of 'team' are '1', '2'"):
+        written(project, tmp_path, by="team", headings={"team=3": "Sales"})
+    with pytest.raises(ValueError, match="would be called '2'"):
+        written(project, tmp_path, by="team", headings={"team=1": "2"})
+
+
+@pytest.mark.parametrize(
+    ("column", "headings", "title"),
+    [
+        ("Q7", {}, "Shares by topic"),
+        ("Q7", {"Q7": "Why?"}, "Why?"),
+        ("Why did you leave?", {}, "Why did you leave?"),
+    ],
+)
+def test_the_one_question_of_a_file_heads_its_section(tmp_path, column, headings, title):
+    table = pd.DataFrame({column: ["too dear", "Too dear.", "dear"], "labels": "price"})
+    table.to_csv(tmp_path / "s.csv", index=False)
+    project = Project.create(tmp_path / "p", ["price"], pile=True, model=LinearText())
+    project.add_file(tmp_path / "s.csv", text=column)
+    page, _ = written(project, tmp_path, headings=headings)
+    assert f">{title}</h2>" in page and page.count("<blockquote") == 2
+
+
+def test_the_overall_margin_of_a_forecast_narrows_every_group_as_it_says(tmp_path):
+    documents = generate_documents(4000, random_state=0)
+    truth, teams = dict(zip(documents.ids, documents.labels, strict=True)), np.arange(4000) % 5
+    codebook, terms = sorted(set().union(*documents.labels)), {"pile": True, "random_state": 0}
+    project = Project.create(tmp_path, codebook, margin=0.05, model=LinearText(), **terms)
+    project.add(documents.texts, documents.ids, columns={"team": teams})
+    work_through(project, truth)
+
+    def needs():
+        return project.forecast("team").query("by == 'team' and margin == 0.03").iloc[0]
+
+    before = needs()
+    assert before.readings > 200 and before.overall_margin < 0.03
+    project.set_limits(margin=before.overall_margin)
+    assert work_through(project, truth) < 1.5 * before.readings
+    counts = project.counts("team")
+    assert (counts.high - counts.low).max() / 2 / 800 < 1.2 * 0.03
+
+
 def test_the_findings_come_before_the_tables(tmp_path):
     labels = [["price"] * (i < n) for n in (38, 4, 2) for i in range(40)]
     page, _ = written(

@@ -134,9 +134,10 @@ def quotations(folder: str, as_json: bool) -> None:
     "headings",
     nargs=2,
     multiple=True,
-    metavar="COLUMN TEXT",
-    help="The words to show for a question or column.",
+    metavar="NAME TEXT",
+    help="The words to show for a question, a column, or a group such as country=DE.",
 )
+@click.option("--note", default="", metavar="TEXT", help="Your own words, under the title.")
 @base_option
 @click.option("--quote", multiple=True, metavar="ID", help="Quote only these; may be repeated.")
 @click.option("--unquote", multiple=True, metavar="ID", help="Leave these out; may be repeated.")
@@ -148,6 +149,7 @@ def report(
     two_way: Sequence[tuple[str, str]],
     title: str | None,
     headings: Sequence[tuple[str, str]],
+    note: str,
     base: Literal["answered", "all"],
     quote: Sequence[str],
     unquote: Sequence[str],
@@ -165,10 +167,21 @@ def report(
             )
         quoted = [id for id in chosen if id not in unquote]
     tables = [*by, *two_way]
-    work.report(output, tables, title=title, base=base, quotations=quoted, headings=dict(headings))
+    work.report(
+        output,
+        tables,
+        title=title,
+        base=base,
+        quotations=quoted,
+        headings=dict(headings),
+        note=note,
+    )
     say(f"Wrote {output}.")
-    if not work.status().done:
+    status = work.status()
+    if not status.done:
         say("The work is not finished, so some shares may be missing or rough.")
+    elif tables and status.margin:
+        say("More reading shows more differences between groups: see `project forecast --by`.")
     if not (quote or no_quotations):
         say("It quotes answers, names included. Read them before you send it.")
 

@@ -16,7 +16,7 @@ from .counts import ratio
 from .groups import Shares
 
 # %% auto #0
-__all__ = ['Differences', 'differences', 'holm']
+__all__ = ['Differences', 'differences', 'significant']
 
 # %% ../../nbs/05_guarantees/17_differences.ipynb #478fc6ef
 class Differences(NamedTuple):
@@ -47,10 +47,9 @@ def differences(shares: Shares, first: Ints, second: Ints, confidence: float) ->
     )
 
 # %% ../../nbs/05_guarantees/17_differences.ipynb #8382a54a
-def holm(p_values: Floats, confidence: float) -> Bits:
-    """Which of the differences are real. A missing p-value is no test."""
-    order = np.argsort(p_values)[: np.count_nonzero(~np.isnan(p_values))]
-    passes = p_values[order] * np.arange(len(order), 0, -1) <= 1 - confidence
-    is_real = np.zeros(len(p_values), bool)
-    is_real[order] = np.logical_and.accumulate(passes)
-    return is_real
+def significant(p_values: Floats, confidence: float) -> Bits:
+    """Which of the differences are marked as real. A missing p-value is no test."""
+    ordered = np.sort(p_values[~np.isnan(p_values)])
+    k, m = np.arange(1, len(ordered) + 1), len(ordered)
+    largest_marked = ordered[ordered * m <= (1 - confidence) * k].max(initial=-1)
+    return np.asarray(p_values <= largest_marked)

@@ -7,9 +7,10 @@ from __future__ import annotations
 
 import bisect
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,10 +29,24 @@ from .._store.store import Store
 from .._store.terms import Changed
 
 # %% auto #0
-__all__ = ['Prospect', 'quality_of', 'sample_to_continue', 'scores_for', 'plan_sample']
+__all__ = ['Curve', 'Prospect', 'quality_of', 'sample_to_continue', 'scores_for', 'plan_sample']
 
 # %% ../../nbs/12_pile/11_sample_planning.ipynb #631bcab1
 _NOT_WORTH_LEAVING = 50  # texts
+
+
+class Curve(NamedTuple):
+    """How one question's margin should fall as more cards are read."""
+
+    n_unread: int
+    margin_after: Callable[[int], float] | None  # of so many further cards; None if unknown
+
+    def n_cards(self, margin: float) -> int | None:
+        """The further cards that a margin needs; None if unknown."""
+        if (after := self.margin_after) is None:
+            return None if self.n_unread > FIRST + _NOT_WORTH_LEAVING else self.n_unread
+        n = bisect.bisect_left(range(self.n_unread), True, key=lambda n: after(n) <= margin)
+        return self.n_unread if self.n_unread - n < _NOT_WORTH_LEAVING else n
 
 
 class Prospect:
@@ -54,31 +69,32 @@ class Prospect:
             ordered = [pair for pair in ordered if not basis.is_question(pair[1])] or ordered
         return [[c for c in ordered if c[1].question_name == q] for q in self.census.questions]
 
-    def n_cards(self, question: int, margin: float, groups: Sparse | None = None) -> int | None:
-        """The further cards that a question needs, overall or in `groups`; None if unknown."""
+    def curve(self, question: int, groups: Sparse | None = None) -> Curve:
+        """A question's margins to come, overall or in `groups`."""
         cards, confidence = self.cards[question], self.store.terms.confidence
         groups = self.census.by_question()[[question]] if groups is None else groups
-        every = [(one.design, Totals.of(one, groups)) for one in self.census.corrected]
         if not cards or not groups.shape[0]:
-            return 0
+            return Curve(0, lambda n: 0)
+        every = [(one.design, Totals.of(one, groups)) for one in self.census.corrected]
         if any(totals.unknown.any() and not totals.n_draws.all() for _, totals in every):
-            return None if len(cards) > FIRST + _NOT_WORTH_LEAVING else len(cards)
+            return Curve(len(cards), None)
         text = every[0][0].text
         clusters, copies = Clusters(groups, text), np.bincount(text)[text]
 
-        def is_enough(n: int) -> bool:
-            chance = 1 - (1 - cards[n][0]) ** copies
+        def margin_after(n: int) -> float:
+            if n >= len(cards):
+                return 0
+            if n == 0:
+                if any(totals.unknown.any() for _, totals in every):
+                    return math.inf
+                return max(float(totals.margin(confidence).max()) for _, totals in every)
+            chance, margins = 1 - (1 - cards[n][0]) ** copies, []
             for design, totals in every:
                 exposure = clusters.exposure(np.maximum(design.chance, chance))
-                reached = totals.margin_at(*exposure, confidence)
-                if not n and not totals.unknown.any():
-                    reached = totals.margin(confidence)
-                if reached.max() > margin or (totals.unknown.any() and n < 1):
-                    return False
-            return True
+                margins.append(float(totals.margin_at(*exposure, confidence).max()))
+            return max(margins)
 
-        n = bisect.bisect_left(range(len(cards)), True, key=is_enough)
-        return len(cards) if len(cards) - n < _NOT_WORTH_LEAVING else n
+        return Curve(len(cards), margin_after)
 
 
 def _is_draw(document: Document) -> bool:
@@ -152,7 +168,7 @@ def plan_sample(outlook: Outlook, n: int | None, audit: Basis | None, stop: bool
     for anew in (False, True):
         sample = sample_to_continue(outlook, anew)
         prospect = Prospect(outlook, sample, scores)
-        needs = [prospect.n_cards(q, goal) for q in range(len(prospect.cards))]
+        needs = [prospect.curve(q).n_cards(goal) for q in range(len(prospect.cards))]
         if not prospect.census.sets or not _is_outgrown(prospect, needs):
             break
     basis, census = prospect.basis, prospect.census

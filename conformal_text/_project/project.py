@@ -467,8 +467,9 @@ class Project:
         - `by`: your own columns, as in `shares`, for margins in each of their groups too.
 
         Returns a data frame: `max_error`, `min_recall` and `readings`. If the goal is the shares,
-        or with `by`, rows for margins come first, with the further columns `margin` and `by`. The
-        figures are for the model as it is, and usually fall as it learns.
+        or with `by`, rows for margins come first, with the further columns `margin`, `by` and
+        `overall_margin`. To reach about a row's margin in each group, give its `overall_margin` to
+        `set_limits`. The figures are for the model as it is, and usually fall as it learns.
         """
         pile = as_pile(self._mode, "a forecast")
         found = pile.forecast()
@@ -840,7 +841,8 @@ class Project:
         Returns a data frame with a row for each question, label and pair of groups: `question`,
         `label`, `a`, `b`, the `difference` of a's share from b's, its interval from `low` to
         `high`, and a `p_value`. Those are for the one test. The last column, `differs`, allows for
-        the number of tests in the frame.
+        the number of tests in the frame: at 90% confidence, at most one of its marks in ten should
+        be false.
         """
         from conformal_text._results.shares import Survey, compare_table
 
@@ -871,6 +873,7 @@ class Project:
         base: Literal["answered", "all"] = "answered",
         quotations: Keys | None = None,
         headings: Mapping[str, str] | None = None,
+        note: str = "",
     ) -> None:
         """Write one page with the shares, the real differences, quotations and the method.
 
@@ -880,7 +883,9 @@ class Project:
         - `title`: None is the name of the project's folder.
         - `base`: as in `shares`.
         - `quotations`: the ids of the answers to quote, as from `quotations`; [] quotes none.
-        - `headings`: the words to show for some questions or columns, such as `{"Q2": "Why?"}`.
+        - `headings`: the words to show for some questions, columns or groups, such as
+          `{"Q2": "Why?", "country=DE": "Germany"}`.
+        - `note`: your own words, which stand under the title.
         """
         from conformal_text._coding.files import check_result
         from conformal_text._results.report import report_of
@@ -892,7 +897,7 @@ class Project:
         ids = None if quotations is None else ids_from(quotations)
         with snapshot(self._mode) as mode:
             title = title or self._store.folder.name
-            write_report(name, report_of(mode, title, tables, base, ids, headings))
+            write_report(name, report_of(mode, title, tables, base, ids, headings, note))
 
     @_opened
     def certificate(self, path: str | os.PathLike[str] | None = None) -> str:

@@ -5,6 +5,7 @@
 # %% ../../nbs/14_results/07_forecasting.ipynb #5752f132
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,7 +17,7 @@ from .._coding.weights import weights_of
 from .._guarantees.counts import ratio, scaled
 from .._pile.pile import Pile
 from .._pile.planning import Outlook
-from .._pile.sample_planning import Prospect, sample_to_continue, scores_for
+from .._pile.sample_planning import Curve, Prospect, sample_to_continue, scores_for
 from .grouping import grouping_of
 
 # %% auto #0
@@ -25,34 +26,58 @@ __all__ = ['margin_forecast', 'with_margins']
 # %% ../../nbs/14_results/07_forecasting.ipynb #a56c8132
 _MARGINS = 0.01, 0.02, 0.03, 0.05
 _FEWEST_ANSWERS = 30
+_STEPS = 1000  # a margin is set in tenths of a point
+
+
+def _readings(curves: Sequence[Curve], margin: float) -> int:
+    return sum(one.n_unread if (n := one.n_cards(margin)) is None else n for one in curves)
+
+
+def _overall_margin(overall: Sequence[Curve], in_groups: Sequence[Curve], margin: float) -> float:
+    """The overall goal that reads enough for `margin` in each group; NaN if none is called for."""
+    margins = []
+    for whole, groups in zip(overall, in_groups, strict=True):
+        if (n := groups.n_cards(margin)) is None or whole.margin_after is None:
+            return math.nan
+        if n:
+            margins.append(min(whole.margin_after(n), margin))
+    return max(math.floor(_STEPS * min(margins)), 1) / _STEPS if margins else math.nan
+
+
+def _curves_in_groups(prospect: Prospect, by: Sequence[str]) -> list[Curve]:
+    store, census, curves = prospect.store, prospect.census, []
+    people = list(store.respondents.every())
+    person = np.searchsorted([one.number for one in people], census.respondent)
+    weights = np.array(weights_of(store, census.respondent.tolist()))
+    members = grouping_of(store, people, by).members
+    for question in range(len(census.questions)):
+        own = members @ indicator(person, len(people), weights * (census.question == question))
+        own = own[np.diff(own.indptr) >= _FEWEST_ANSWERS]
+        shares = scaled(own, ratio(np.ones(own.shape[0]), own @ np.ones(own.shape[1])))
+        curves.append(prospect.curve(question, shares))
+    return curves
 
 
 def margin_forecast(pile: Pile, by: Sequence[str]) -> pd.DataFrame:
     """The further readings for each margin: overall, and then in every group of `by`."""
     store = pile.store
-    outlook, people = Outlook(store, pile.trusted), list(store.respondents.every())
+    outlook = Outlook(store, pile.trusted)
     with collected_warnings(), no_remarks():
         prospect = Prospect(outlook, sample_to_continue(outlook), scores_for(outlook))
-    census, rows = prospect.census, []
-    person = np.searchsorted([one.number for one in people], census.respondent)
-    weights = np.array(weights_of(store, census.respondent.tolist()))
-    for columns in [[], by] if by else [[]]:
-        members, groups = grouping_of(store, people, columns).members, []
-        for question in range(len(census.questions)):
-            own = members @ indicator(person, len(people), weights * (census.question == question))
-            own = own[np.diff(own.indptr) >= (_FEWEST_ANSWERS if columns else 1)]
-            groups.append(scaled(own, ratio(np.ones(own.shape[0]), own @ np.ones(own.shape[1]))))
-        for margin in sorted({*_MARGINS, store.terms.margin or _MARGINS[0]}):
-            needs = [prospect.n_cards(q, margin, own) for q, own in enumerate(groups)]
-            left = sum(
-                len(cards) if n is None else n
-                for n, cards in zip(needs, prospect.cards, strict=True)
-            )
-            rows.append((margin, ", ".join(columns), left + len(prospect.out)))
-    return pd.DataFrame(rows, columns=["margin", "by", "readings"])
+    census, margins = prospect.census, sorted({*_MARGINS, store.terms.margin or _MARGINS[0]})
+    overall = [prospect.curve(question) for question in range(len(census.questions))]
+    rows = [(margin, "", margin, _readings(overall, margin)) for margin in margins]
+    if by:
+        in_groups = _curves_in_groups(prospect, by)
+        for margin in margins:
+            goal = _overall_margin(overall, in_groups, margin)
+            left = _readings(in_groups, margin) if math.isnan(goal) else _readings(overall, goal)
+            rows.append((margin, ", ".join(by), goal, left))
+    found = pd.DataFrame(rows, columns=["margin", "by", "overall_margin", "readings"])
+    return found.assign(readings=found.readings + len(prospect.out))
 
 
 def with_margins(limits: pd.DataFrame, pile: Pile, by: Sequence[str]) -> pd.DataFrame:
     """The forecast for a table's `limits`, with the rows for margins before it."""
     both = pd.concat([margin_forecast(pile, by), limits.assign(by="")], ignore_index=True)
-    return both[["margin", "by", "max_error", "min_recall", "readings"]]
+    return both[["margin", "by", "overall_margin", "max_error", "min_recall", "readings"]]

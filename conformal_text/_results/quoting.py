@@ -68,7 +68,10 @@ def _typical_first(
         has_contact = bool(_CONTACT.search(one.text[: 2 * _LONGEST]))
         return has_contact, len(one.labels), len(one.text) < _TERSE, distance
 
-    return sorted(distinct.values(), key=oddness)
+    by_words: dict[str, Document] = {}
+    for one in sorted(distinct.values(), key=oddness):
+        by_words.setdefault(re.sub(r"\W", "", one.text.casefold()) or one.text, one)
+    return list(by_words.values())
 
 
 def _shown(text: str) -> str:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import datetime
 import itertools
 import math
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -23,6 +24,7 @@ from .._coding.status import MEASURED, ProjectStatus, points, work_in_words
 from .._pile.certificate import IN_SHORT, paragraphs_of
 from .._pile.sampling_phase import quality_in_words
 from .agreement import Agreement, agreement_in
+from .grouping import Grouping
 from .quoting import CATCH_ALL, Quotation, quotations_in
 from .shares import ANY_QUESTION, Crosstab, Survey, compare_frame, weighting
 from .._store.codebook import Codebook
@@ -120,6 +122,10 @@ class Breakdown:
         share, low, high = (own[group.row] for own in self.table.shares[:3])
         return float(np.maximum(share - low, high - share).max(initial=0))
 
+    @property
+    def widest_of_all(self) -> float:
+        return max(map(self.widest, self.groups), default=0)
+
     def marks(self, topic: Topic, group: Group) -> str:
         return " ".join(
             sorted(other.letter for other in self.above.get((topic.name, group.name), []))
@@ -135,6 +141,31 @@ def _heading_of(column: str, headings: Mapping[str, str]) -> str:
         return headings[column]
     dates, _, period = column.rpartition(":")
     return f"{headings.get(dates, dates)} ({period})" if dates else column
+
+
+def _with_headings(grouping: Grouping, headings: Mapping[str, str]) -> Grouping:
+    """The same groups, under the names that the user gave them."""
+    new_names = []
+    for k, column in enumerate(grouping.by):
+        own, prefix = dict.fromkeys(name[k] for name in grouping.names), f"{column}="
+        given = {
+            key.removeprefix(prefix): words
+            for key, words in headings.items()
+            if key.startswith(prefix)
+        }
+        if unknown := [name for name in given if not name or name not in own]:
+            raise ValueError(
+                f"No heading can be given to {listed(unknown)}. The groups of {column!r} are "
+                f"{listed(filter(None, own), 30)}."
+            )
+        new_names.append({name: given.get(name, name) for name in own})
+        if repeated := [name for name, n in Counter(new_names[k].values()).items() if n > 1]:
+            raise ValueError(f"Several groups of {column!r} would be called {listed(repeated)}.")
+    names = [
+        tuple(new[part] for new, part in zip(new_names, name, strict=True))
+        for name in grouping.names
+    ]
+    return grouping._replace(names=names)
 
 
 def _breakdowns(
@@ -180,6 +211,10 @@ class Section:
     breakdowns: list[Breakdown]
     quotations: dict[str, list[Quotation]]
 
+    def part_of_total(self, breakdown: Breakdown, group: Group) -> float:
+        """How much a group weighs in the overall shares."""
+        return float(breakdown.table.weight[group.row] / (self.total.weight[0] or math.nan))
+
     @property
     def left_out(self) -> list[Topic]:
         shown = set(self.shown)
@@ -187,9 +222,10 @@ class Section:
 
 
 def _headings(store: Store, given: Mapping[str, str]) -> dict[str, str]:
-    """The words that stand for each question and each of the user's columns."""
+    """The words that stand for each question, each of the user's columns, and some groups."""
     found = store.arrivals.headings()
-    if unknown := [column for column in given if column not in found]:
+    groups = tuple(f"{column}=" for column in found)
+    if unknown := [key for key in given if key not in found and not key.startswith(groups)]:
         raise ValueError(
             f"No heading can be given to {listed(unknown)}. The project's columns are "
             f"{listed(found) or 'none'}."
@@ -213,7 +249,8 @@ def _sections(
     headings: Mapping[str, str],
 ) -> list[Section]:
     everyone, asked = survey.grouping(()), survey.census.questions
-    groupings = [grouping for grouping in map(survey.grouping, by) if grouping.by]
+    groupings = [_with_headings(one, headings) for one in map(survey.grouping, by) if one.by]
+    only_question = next(iter(survey.store.arrivals.wording_of_the_text()), asked[0])
     sections = []
     for question in [*survey.questions[1:], ANY_QUESTION]:
         if question and survey.n_answering(question) < FEWEST_SHOWN <= len(survey.people):
@@ -224,7 +261,7 @@ def _sections(
         if is_pooled:
             title, has_a_row = "Any question", np.sum(list(map(survey.given_in, asked)), 0) > 1
         else:
-            title = headings.get(question or asked[0], "Shares by topic")
+            title = headings.get(question or only_question) or "Shares by topic"
             has_a_row = survey.given_in(question) | ~(shares < _WORTH_A_ROW)
         tables = (survey.crosstab(question, one) for one in groupings)
         own = [one for one in quotations if one.question == question and one.chosen]
@@ -295,8 +332,9 @@ def _opening_and_method(
         f"{MEASURED} That is, they held in trials on other surveys whose true labels are known. "
         "The intervals do not cover coders' mistakes, or any bias from who chose to answer.",
         "Groups are compared by tests of two proportions that allow for the weights and the coding "
-        "error. Holm's rule corrects for the number of tests, so the chance that any difference in "
-        f"one breakdown is wrongly called significant is about {1 - terms.confidence:.0%} at most. "
+        "error. The rule of Benjamini and Hochberg corrects for the number of tests: on average, "
+        f"at most {1 - terms.confidence:.0%} of the differences that are called significant are "
+        "due to chance. "
         "A difference that is not significant may still be real. Few answers of a small group are "
         "read, so its intervals can be wide and lopsided.",
     ]
@@ -313,6 +351,8 @@ class Report:
     sections: list[Section]
     agreement: Agreement | None
     n_hidden_questions: int
+    is_weighted: bool
+    note: str  # the user's own
 
 
 def report_of(
@@ -322,6 +362,7 @@ def report_of(
     base: str,
     ids: Collection[str] | None,
     headings: Mapping[str, str] | None = None,
+    note: str = "",
 ) -> Report:
     """`ids` are those of the documents to quote; None takes typical ones."""
     store, survey = mode.store, Survey(mode, base)
@@ -339,6 +380,8 @@ def report_of(
         sections,
         agreement_in(store),
         len(survey.questions) - len(sections),
+        bool(store.terms.weight),
+        note.strip(),
     )
 
 

@@ -18,7 +18,7 @@ from .._coding.census import Census, indicator
 from .._coding.mode import Mode
 from .._coding.weights import weights_of
 from .._guarantees.counts import Corrected, counted_once, scaled
-from .._guarantees.differences import Differences, differences, holm
+from .._guarantees.differences import Differences, differences, significant
 from .._guarantees.groups import Shares, shares_in
 from .counting import check_few_enough
 from .grouping import Grouping, grouping_of
@@ -37,6 +37,7 @@ class Crosstab:
     n: Floats  # the respondents in each group's base, unweighted
     shares: Shares
     members: Sparse  # groups by respondents, of those in the base
+    weight: Floats  # of each group's base
 
 
 class Survey:
@@ -105,7 +106,8 @@ class Survey:
         shares = Shares(*(self.census.joined((own[k] for own in found), n_groups) for k in fields))
         self._lift_parents(shares)
         members = grouping.members[:, in_base]
-        return Crosstab(question, grouping, members @ np.ones(members.shape[1]), shares, members)
+        n, weight = (own @ np.ones(own.shape[1]) for own in (members, people))
+        return Crosstab(question, grouping, n, shares, members, weight)
 
     def crosstabs(self, grouping: Grouping) -> list[Crosstab]:
         return [self.crosstab(question, grouping) for question in self.questions]
@@ -183,7 +185,7 @@ def compare_frame(survey: Survey, tables: Sequence[Crosstab]) -> pd.DataFrame:
         columns |= {k: own.T.ravel() for k, own in zip(Differences._fields, found, strict=True)}
         parts.append(pd.DataFrame(columns))
     tests = pd.concat(parts, ignore_index=True)
-    tests["differs"] = holm(tests.p_value.to_numpy(float), confidence)
+    tests["differs"] = significant(tests.p_value.to_numpy(float), confidence)
     tests.attrs = _about(survey)
     return tests
 

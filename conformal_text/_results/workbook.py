@@ -46,6 +46,11 @@ def _crosstab(section: Section) -> Rows:
         ["Topic", "Total", *(c for _, g in groups for c in (g.name + "*" * g.is_small, g.letter))]
     )
     yield ["Base (unweighted)", section.total.n[0], *(c for _, g in groups for c in (g.n, ""))]
+    parts = (Share(section.part_of_total(*pair)) for pair in groups)
+    margins = (Share(one.widest(group)) for one, group in groups)
+    if groups:
+        yield ["Part of the total", "", *(cell for part in parts for cell in (part, ""))]
+        yield ["Largest margin of error", "", *(cell for own in margins for cell in (own, ""))]
     for topic in section.topics:
         row: list[Cell] = ["    " * topic.depth + topic.name + " (net)" * topic.is_net]
         row.append(Share(section.total.shares.share[0, topic.column]))
@@ -89,9 +94,9 @@ def _sheets(report: Report) -> Iterator[tuple[str, Sequence[Sequence[Cell]]]]:
     if tests := [
         row for own in report.sections for one in own.breakdowns for row in _tests(own, one)
     ]:
-        headings = ["question", "column", "topic", "a", "b", "a minus b"]
-        headings += [f"{name}, this test alone" for name in ("low", "high", "p")]
-        headings.append("significant, all tests")
+        headings = ["question", "column", "topic", "first group", "second group"]
+        headings += ["first minus second", "interval from", "interval to", "p-value, uncorrected"]
+        headings.append("significant, corrected")
         yield "differences", [Bold(headings), *tests]
     topics = sorted(report.sections[0].topics, key=lambda topic: topic.column)
     yield "codebook", [Bold(["label", "description"]), *([t.name, t.description] for t in topics)]
@@ -100,7 +105,7 @@ def _sheets(report: Report) -> Iterator[tuple[str, Sequence[Sequence[Cell]]]]:
             "agreement",
             [Bold(report.agreement.labels.columns), *report.agreement.labels.to_numpy().tolist()],
         )
-    about = [report.date, *report.files, report.opening, *report.method]
+    about = [report.date, *report.files, *report.note.splitlines(), report.opening, *report.method]
     yield "about", [Bold([report.title]), *([line] for line in about)]
 
 

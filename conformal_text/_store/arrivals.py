@@ -86,7 +86,15 @@ class Arrivals:
     def headings(self) -> dict[str, str]:
         """For each question and each of the user's columns, its wording, or else its name."""
         own = {c.name: c.wording or c.name for c in self.all_columns() if c.role is Role.OWN}
-        return self.wordings() | own
+        return self.wordings() | self.wording_of_the_text() | own
+
+    def wording_of_the_text(self) -> dict[str, str]:
+        """The name and the wording of a file's one open question. A single word is no wording."""
+        texts = [column for column in self.all_columns() if column.role is Role.TEXT]
+        if not texts or self.questions():
+            return {}
+        first = texts[0]
+        return {first.name: first.wording or (first.heading if " " in first.heading else "")}
 
     def wordings(self) -> dict[str, str]:
         """For each open question, the words in which it was put, or else its name."""

@@ -178,6 +178,7 @@ class ReportChoices(BaseModel):
     base: Literal["answered", "all"] = "answered"
     quotations: list[str] | None = None
     headings: dict[str, str] = {}
+    note: str = ""
 
 
 def report(project: Project, path: str, asked: ReportChoices) -> None:

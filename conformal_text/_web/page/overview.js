@@ -44,6 +44,7 @@ function showStatus(status, project) {
   byId("certificate").hidden = status.promise !== "certified";
   byId("audit-more").hidden = status.promise !== "certified" || isForShares;
   byId("finish").hidden = !project.pile || status.done || isForShares;
+  byId("sample-in-groups").hidden = !isForShares || !status.margin;
   byId("stop").hidden = status.done || !isForShares;
   byId("goal").textContent = `The goal is ${isForShares ? "the share of each topic" : "a label on every row"}.`;
   if (status.goal !== null && !byId("margin-goal").contains(document.activeElement)) field("margin").value = String(parseFloat(percent(status.goal)));
@@ -54,9 +55,9 @@ function showStatus(status, project) {
 }
 
 /** @param {number} margin */
-async function setMargin(margin) {
+async function setMargin(margin, more = "") {
   await act("set-limits", { margin });
-  return `The goal is now the shares, within ${points(margin)}.`;
+  return `The goal is now the shares, within ${points(margin)}.${more}`;
 }
 
 /** @param {Limits} limits */
@@ -70,13 +71,15 @@ async function showForecast() {
   const most = Math.max(1, ...rows.map((row) => row.readings));
   byId("forecast").hidden = false;
   byId("forecast-rows").replaceChildren(...rows.map((row) => {
-    const { margin, by } = row;
+    const { margin, by, overall_margin: overall } = row;
     const goal = margin
       ? `Shares within ${points(margin)}${by ? `, in each group of ${by}` : ""}`
       : `Every row: ${percent(row.max_error)} wrong, ${percent(row.min_recall)} found`;
     const bar = element("meter", { max: most, value: row.readings, ariaLabel: `Readings for ${goal}` });
-    return tableRow(goal, bar, number(row.readings), by ? "" : button("Choose", () => (margin ? setMargin(margin) : setLimits(row))));
+    const choose = () => (overall ? setMargin(overall, by ? ` That should give about ${points(margin ?? 0)} in each group.` : "") : setLimits(row));
+    return tableRow(goal, bar, number(row.readings), by && !overall ? "" : button("Choose", choose));
   }));
+  byId("forecast").scrollIntoView({ block: "nearest" });
 }
 
 /** A run is offered only while its answers can change the result. @param {Asking} asking */
@@ -109,7 +112,7 @@ export async function openOverview({ project, signal }) {
 
 export function setUpOverview() {
   byId("plot").onload = () => (byId("plot").hidden = false);
-  onClick("show-forecast", "Working out the forecast…", showForecast);
+  for (const id of ["show-forecast", "forecast-for-groups"]) onClick(id, "Working out the forecast…", showForecast);
   onClick("ask", "Working out the cost…", async () => {
     const news = await post("ask", { again: field("ask-again").checked });
     showAsking(await get("asking"));

@@ -1,10 +1,11 @@
 // The shares on the overview, and the choices that go into the report.
 
-import { address, attempt, byId, element, field, number, offer, onClick, percent, tableRow } from "./dom.js";
+import { address, attempt, byId, complain, element, field, number, offer, onClick, percent, tableRow } from "./dom.js";
 import { act, download, get } from "./server.js";
 import { hasPicks, keepPick, keepReportChoice, pickOf, reportChoice } from "./tab.js";
 
-const KEPT_FIELDS = ["by", "cut", "base", "and-by", "crossed", "report-title"];
+const KEPT_FIELDS = ["by", "cut", "base", "and-by", "crossed", "report-title", "report-note"];
+const MOST_GROUPS_TO_WORD = 24;
 
 /** The first grouping column, with any cut of its dates. */
 const firstColumn = () => field("by").value && field("by").value + field("cut").value;
@@ -34,6 +35,7 @@ export async function showShares() {
   const top = Math.max(0.01, ...rows.map((row) => row.high));
   byId("shares").replaceChildren(...rows.map((row) => shareRow({ ...row, question: row.question || any }, top)));
   byId("weighting").textContent = weight ? `These shares are weighted by ${weight}.` : "These shares are unweighted.";
+  byId("groups-need-more").hidden = !firstColumn();
   field("weight").value = weight;
   byId("take-weight").hidden = Boolean(weight) || !byId("take-weight").dataset.column;
 }
@@ -67,10 +69,18 @@ const quotationBoxes = () => [...byId("quotations").querySelectorAll("input")];
 /** @returns {Record<string, string>} */
 const typedHeadings = () => Object.fromEntries([...byId("headings").querySelectorAll("input")].map((box) => [box.name, box.value]));
 
-/** @param {Project} project */
-function offerHeadings(project) {
-  byId("choose-headings").hidden = !project.headings.length;
-  byId("headings").replaceChildren(...project.headings.map(([name, placeholder]) => {
+/** @type {[string, string][]} */
+let columnHeadings = [];
+
+/** A field for each question and column, and for each group of the columns that are chosen. */
+async function offerHeadings() {
+  const offered = [...columnHeadings];
+  for (const column of new Set([field("cut").value ? "" : field("by").value, field("and-by").value])) {
+    const values = column ? (await get("values", { column })).filter(Boolean) : [];
+    if (values.length <= MOST_GROUPS_TO_WORD) for (const value of values) offered.push([`${column}=${value}`, value]);
+  }
+  byId("choose-headings").hidden = !offered.length;
+  byId("headings").replaceChildren(...offered.map(([name, placeholder]) => {
     const box = element("input", { name, placeholder, value: reportChoice(`heading ${name}`), dir: "auto" });
     box.oninput = () => keepReportChoice(`heading ${name}`, box.value);
     return element("label", {}, element("bdi", {}, name), box);
@@ -78,6 +88,7 @@ function offerHeadings(project) {
 }
 
 async function reportChoices() {
+  await offerHeadings();
   if (hasPicks() && !quotationBoxes().length) await showQuotations();
   const [first, second] = [firstColumn(), field("and-by").value];
   const columns = [first, second].filter(Boolean);
@@ -87,6 +98,7 @@ async function reportChoices() {
     title: field("report-title").value || null,
     base: field("base").value,
     headings: typedHeadings(),
+    note: field("report-note").value,
     quotations: boxes.length ? boxes.filter((box) => box.checked).map((box) => box.value) : null,
   };
 }
@@ -99,9 +111,10 @@ export function offerColumns(project) {
   const own = project.group_columns;
   offer("weight", own, field("weight").value);
   for (const id of ["by", "and-by"]) offer(id, own, reportChoice(id));
-  for (const id of ["cut", "crossed", "report-title"]) field(id).value = reportChoice(id);
+  for (const id of ["cut", "crossed", "report-title", "report-note"]) field(id).value = reportChoice(id);
   field("base").value = reportChoice("base") || "answered";
-  offerHeadings(project);
+  columnHeadings = project.headings;
+  offerHeadings().catch(complain);
   const column = own.find((name) => /weight/i.test(name)) ?? "";
   byId("take-weight").dataset.column = column;
   byId("take-weight").textContent = `Weight by the column “${column}”`;
@@ -120,6 +133,7 @@ export function setUpResults() {
   }
   for (const id of KEPT_FIELDS) byId(id).oninput = () => keepReportChoice(id, field(id).value);
   for (const id of ["by", "cut", "base"]) byId(id).onchange = () => attempt(byId(id), "Counting…", showShares);
+  for (const id of ["by", "cut", "and-by"]) byId(id).addEventListener("change", () => offerHeadings().catch(complain));
   byId("weight").onchange = () => attempt(byId("weight"), "Weighting…", () => setWeight(field("weight").value));
   onClick("take-weight", "Weighting…", () => setWeight(byId("take-weight").dataset.column ?? ""));
   byId("choose-quotations").ontoggle = () => {

@@ -101,7 +101,7 @@ interface Share {
 interface Quotation { question: string; label: string; id: string; text: string; chosen: boolean }
 
 interface Limits { max_error: number; min_recall: number }
-interface Forecast extends Limits { readings: number; margin?: number | null; by?: string }
+interface Forecast extends Limits { readings: number; margin?: number | null; by?: string; overall_margin?: number | null }
 interface Line { id: string; text: string; kind: Card["kind"]; labels: string[]; who: string; note: string }
 interface Found { count: number; size: number; documents: Line[] }
 interface Likeliest { documents: { id: string; text: string }[]; more_are_unlikely: boolean }
