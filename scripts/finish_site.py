@@ -81,6 +81,16 @@ _NAMES = {
 }
 
 
+_COUNTRIES = {
+    "DE": "Germany",
+    "FR": "France",
+    "GB": "UK",
+    "JP": "Japan",
+    "PL": "Poland",
+    "US": "US",
+}
+
+
 def write_survey_report(path: Path, quotations: list[str] | None = None) -> None:
     """The report on the concerns survey, in English, with its coder's labels for the cards."""
     try:
@@ -90,7 +100,7 @@ def write_survey_report(path: Path, quotations: list[str] | None = None) -> None
         return
     with tempfile.TemporaryDirectory() as room:
         table = answers[["id", "text_en", "country", "weight"]]
-        file = f"{room}/Adrien Fabre's survey, in machine translation (GPL-3.0).csv"
+        file = f"{room}/concerns.csv"
         table.to_csv(file, index=False)
         terms = {"pile": True, "margin": 0.02, "model": LinearText(), "random_state": 0}
         project = Project.create(f"{room}/survey", codebook, **terms)
@@ -100,7 +110,11 @@ def write_survey_report(path: Path, quotations: list[str] | None = None) -> None
             {name: name.replace("_", ", ").capitalize() for name in project.labels} | _NAMES
         )
         title = "People's concerns, wishes and injustices, in six countries"
-        project.report(path, by="country", title=title, quotations=quotations)
+        note = "The answers are from Adrien Fabre's survey (GPL-3.0), in machine translation."
+        headings = {f"country={code}": name for code, name in _COUNTRIES.items()}
+        project.report(
+            path, by="country", title=title, quotations=quotations, headings=headings, note=note
+        )
 
 
 if __name__ == "__main__":

@@ -149,6 +149,20 @@ def test_the_findings_come_before_the_tables(tmp_path):
     assert page.index("Main findings") < page.index(finding) < page.index("<table")
 
 
+def test_groups_are_drawn_on_one_scale_without_hidden_ones_or_a_catch_all(tmp_path):
+    sizes = {"a": (40, 30), "b": (40, 10), "c": (12, 6), "d": (3, 3)}
+    teams = [team for team, (n, _) in sizes.items() for _ in range(n)]
+    labels = [["price" if i < k else "Other"] for n, k in sizes.values() for i in range(n)]
+    project = labelled(tmp_path, labels, ["price", "Other"], team=teams)
+    page, _ = written(project, tmp_path, by="team")
+    chart = re.search(r'class="panels">(.*?)</div>', page, re.DOTALL)[1]
+    assert re.findall("<bdi>(.*?)</bdi>", chart) == ["price", "a", "b"]
+    top = int(re.search(r"on a scale from 0 to (\d+)%", page)[1])
+    widths = [float(width) for width in re.findall(r'<rect[^>]*width="([\d.]+)%', chart)]
+    assert widths == pytest.approx([7500 / top, 2500 / top], abs=0.1)
+    assert page.index("“<bdi>price</bdi>”</strong>") < page.index("“<bdi>Other</bdi>”</strong>")
+
+
 def test_only_the_commonest_topics_are_quoted_and_never_tersely_if_that_can_be_helped(tmp_path):
     names = [f"topic {k}" for k in range(14)]
     labels = [[name] for k, name in enumerate(names) for _ in range(k + 1)]

@@ -104,7 +104,7 @@ def shares(folder: str, by: Sequence[str], base: Literal["answered", "all"], as_
 def compare(
     folder: str, by: Sequence[str], base: Literal["answered", "all"], as_json: bool
 ) -> None:
-    """Test which differences between groups or waves are real. Those are printed last."""
+    """Test the differences between groups or waves. The significant ones are printed last."""
     table = opened(folder).compare(by, base)
     if not as_json:
         table = table.round({"p_value": 4}).sort_values("differs", kind="stable")
@@ -155,7 +155,7 @@ def report(
     unquote: Sequence[str],
     no_quotations: bool,
 ) -> None:
-    """Write the shares by topic and by group, the real differences, quotations and the method."""
+    """Write the shares by topic and by group, their differences, quotations and the method."""
     work = opened(folder)
     quoted = [] if no_quotations else list(quote) or None
     if unquote:

@@ -875,7 +875,7 @@ class Project:
         headings: Mapping[str, str] | None = None,
         note: str = "",
     ) -> None:
-        """Write one page with the shares, the real differences, quotations and the method.
+        """Write one page with the shares, their differences, quotations and the method.
 
         - `path`: its name ends in .html, or in .xlsx for the tables as a workbook.
         - `by`: your own columns, as in `shares`, for a table of each. A pair of columns gives a

@@ -16,15 +16,18 @@ import jinja2
 import numpy as np
 
 from .._base.files import whole_or_nothing
-from .report import Breakdown, Report, Section, percent
+from .quoting import CATCH_ALL
+from .report import Breakdown, Report, Section, Topic, percent
 from .workbook import workbook_of
 
 # %% auto #0
-__all__ = ['Line', 'scale_for', 'lines_of', 'findings_of', 'file_name', 'page_of', 'check_report_name', 'write_report']
+__all__ = ['Line', 'scale_for', 'commonest_topics', 'scale_of_bars', 'lines_of', 'findings_of', 'file_name', 'page_of',
+           'check_report_name', 'write_report']
 
 # %% ../../nbs/14_results/11_report_page.ipynb #e1db36ca
 _MOST_TOPICS, _MOST_GROUPS = 200, 24  # on the page; the workbook has all
 _GROUPS_IN_A_TABLE = 8  # so that it fits a sheet of paper
+_MOST_GROUPS_IN_BARS = 12
 _MOST_FINDINGS = 10
 _COLOURS = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#000000", "#e69f00"
 
@@ -40,10 +43,26 @@ def scale_for(highest: float) -> float:
     return math.ceil(20 * max(highest, 0.01)) / 20
 
 
+def commonest_topics(section: Section) -> list[Topic]:
+    """The topics that a chart by group shows. Children and catch-alls are left to the table."""
+    named = [one for one in section.shown if not one.depth and not CATCH_ALL.fullmatch(one.name)]
+    return named[: len(_COLOURS)]
+
+
+def scale_of_bars(section: Section, breakdown: Breakdown) -> float | None:
+    """The end of the scale of a chart by group; None if the groups get no bars."""
+    rows = [group.row for group in breakdown.groups]
+    cells = np.ix_(rows, [topic.column for topic in commonest_topics(section)])
+    shares = breakdown.table.shares
+    if not 2 <= len(rows) <= _MOST_GROUPS_IN_BARS or not shares.share[cells].size:
+        return None
+    return None if np.isnan(shares.share[cells]).any() else scale_for(shares.high[cells].max())
+
+
 def lines_of(section: Section, waves: Breakdown) -> tuple[list[Line], list[str], float]:
     """The lines, the names of their waves, and the end of their scale."""
     groups = [one for one in waves.groups if all(waves.table.grouping.names[one.row])]
-    topics = [one for one in section.shown if not one.depth][: len(_COLOURS)]
+    topics = commonest_topics(section)
     shares = waves.table.shares.share[[g.row for g in groups]][:, [t.column for t in topics]]
     if not waves.table.grouping.is_timeline or len(groups) < 2 or np.isnan(shares).any():
         return [], [], 1
@@ -63,7 +82,7 @@ def lines_of(section: Section, waves: Breakdown) -> tuple[list[Line], list[str],
 
 # %% ../../nbs/14_results/11_report_page.ipynb #29ac55b8
 def findings_of(section: Section, breakdown: Breakdown) -> list[tuple[str, str]]:
-    """For some topics, the name and a sentence; the widest gap comes first."""
+    """For some topics, the name and a sentence. Wide gaps come first, and catch-alls last."""
     found = []
     for topic in section.shown:
         share = breakdown.table.shares.share[:, topic.column]
@@ -77,8 +96,9 @@ def findings_of(section: Section, breakdown: Breakdown) -> list[tuple[str, str]]
             )
             rest = f"{', '.join(between)} and {last}" if between else last
             gap = share[highest.row] - share[lower[-1].row]
-            found.append((gap, topic.name, f"higher {first} than {rest}"))
-    return [(name, words) for _, name, words in sorted(found, reverse=True)[:_MOST_FINDINGS]]
+            place = bool(CATCH_ALL.fullmatch(topic.name)), -gap
+            found.append((place, topic.name, f"higher {first} than {rest}"))
+    return [(name, words) for _, name, words in sorted(found)[:_MOST_FINDINGS]]
 
 
 def file_name(title: str) -> str:
@@ -97,6 +117,8 @@ def page_of(report: Report) -> str:
         most_groups=_MOST_GROUPS,
         groups_in_a_table=_GROUPS_IN_A_TABLE,
         scale_for=scale_for,
+        commonest_topics=commonest_topics,
+        scale_of_bars=scale_of_bars,
         lines_of=lines_of,
         findings_of=findings_of,
     )

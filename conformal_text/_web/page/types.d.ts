@@ -95,7 +95,7 @@ interface Share {
   share: number | null;
   low: number;
   high: number;
-  above: string[]; // the groups whose shares are really lower
+  above: string[]; // the groups whose shares are significantly lower
 }
 
 interface Quotation { question: string; label: string; id: string; text: string; chosen: boolean }
