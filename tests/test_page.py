@@ -124,6 +124,10 @@ def test_from_an_empty_folder_to_weighted_shares(browser, tmp_path):
         first, second = (page.locator("#quotations label").nth(k) for k in (0, 1))
         dropped, kept = (one.locator("bdi").inner_text() for one in (first, second))
         first.locator("input").uncheck(), is_accessible(page)
+        page.click("#choose-catch-alls summary")
+        with page.expect_response("**/do/set-catch-alls*"):
+            page.locator("#catch-alls").get_by_label("login").check()
+        is_accessible(page), page.evaluate("localStorage.clear()")  # as in another browser
         page.reload(), expect(page.locator("#report-title")).to_have_value("March")
         with page.expect_download() as download:
             page.click("[data-file='report.html']")
@@ -134,6 +138,8 @@ def test_from_an_empty_folder_to_weighted_shares(browser, tmp_path):
     assert download.value.suggested_filename == "March report.html"
     assert "By <bdi>Year</bdi>" in report and "in Last spring (" in report and "In brief" in report
     assert kept in report and dropped not in report and "weighted by the column" in report
+    assert "<h4><bdi>refund" in report and "<h4><bdi>login" not in report
+    assert dropped not in set(Project(tmp_path / "survey").quotations().query("chosen").text)
     assert Project(tmp_path / "survey").status().n_readings < 200
 
 

@@ -161,6 +161,16 @@ class Walk:
         self.weight = self.rng.choice([None, "weight"])
         self.keeping_the_certificate(lambda: self.project.set_weight(self.weight))
 
+    def choose_for_the_report(self):
+        before, name = self.state(), self.rng.choice(list(self.meaning))
+        self.project.set_catch_alls([name])
+        quoted = self.project.quotations().query("chosen")
+        assert name not in set(quoted.label)
+        for id in quoted.id[:1]:
+            ReviewQueue(self.project.folder).keep_pick(id, False)
+            assert id not in set(self.project.quotations().query("chosen").id)
+        assert self.state() == before, "a choice for the report has changed the work"
+
     def skip_a_card(self):
         self.project.record(ids := self.project.next(3).ids[:1], [None] * len(ids))
 
@@ -374,6 +384,7 @@ STEPS = {
     Walk.set_limits: 2,
     Walk.set_a_margin: 3,
     Walk.set_a_weight: 1,
+    Walk.choose_for_the_report: 1,
     Walk.skip_a_card: 1,
     Walk.look_one_up: 1,
     Walk.seek_a_label: 2,

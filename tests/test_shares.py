@@ -17,6 +17,7 @@ from benchmarks.redrawing import Redrawn
 from benchmarks.working import work_through
 from conformal_text import LinearText, Project, generate_documents
 from conformal_text._cli.cli import commands
+from conformal_text._web.review_queue import ReviewQueue
 
 pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
 
@@ -161,6 +162,44 @@ def test_groups_are_drawn_on_one_scale_without_hidden_ones_or_a_catch_all(tmp_pa
     widths = [float(width) for width in re.findall(r'<rect[^>]*width="([\d.]+)%', chart)]
     assert widths == pytest.approx([7500 / top, 2500 / top], abs=0.1)
     assert page.index("“<bdi>price</bdi>”</strong>") < page.index("“<bdi>Other</bdi>”</strong>")
+
+
+def test_catch_alls_go_by_name_until_they_are_chosen_and_then_outlast_edits(tmp_path):
+    names = ["Other or not sure", "Weiß nicht", "price", "staff"]
+    labels = [[name] for name, n in zip(names, (9, 8, 7, 6), strict=True) for _ in range(n)]
+    project = labelled(tmp_path, labels, names)
+
+    def order():
+        return re.findall(r'scope="row"[^>]*><bdi>(.*?)</bdi>', written(project, tmp_path)[0])
+
+    assert order() == [*names[1:], names[0]]
+    assert (
+        "no label 'x'"
+        in run(["project", "set-catch-alls", str(project.folder), "x"], code=1).output
+    )
+    run(["project", "set-catch-alls", str(project.folder), "Weiß nicht"])
+    project.relabel({"Weiß nicht": "Unklar"})
+    assert order() == [names[0], "price", "staff", "Unklar"]
+    assert "Unklar" not in set(project.quotations().query("chosen").label)
+    project.add_labels(["Nothing"])
+    assert project._store.book.names(sorted(project._store.draft.catch_alls())) == [
+        "Unklar",
+        "Nothing",
+    ]
+
+
+def test_a_dropped_quotation_stays_out_through_its_copies_until_it_is_erased(tmp_path):
+    project = labelled(tmp_path, [["price"]] * 9)
+    project.add([text := "I am 88, and the only baker here"], ["a"], [["price"]])
+    assert text in written(project, tmp_path)[0]
+    spare = min({f"{i}" for i in range(9)} - set(project.quotations().id))
+    queue = ReviewQueue(project.folder)
+    queue.keep_pick("a", False), queue.keep_pick(spare, True)
+    project.add([text.upper(), f"{text}!"], ["b", "c"], [["price"]] * 2)
+    page = written(project, tmp_path)[0]
+    assert "baker" not in page.lower() and f"answer {spare}<" in page
+    project.remove(["a", "b"])
+    assert list(queue.store.draft.picks().values()) == [True]
 
 
 def test_only_the_commonest_topics_are_quoted_and_never_tersely_if_that_can_be_helped(tmp_path):

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # %% auto #0
-__all__ = ['base_option', 'COMMANDS', 'show', 'export', 'counts', 'set_weight', 'shares', 'compare', 'quotations', 'report',
-           'certificate']
+__all__ = ['base_option', 'COMMANDS', 'show', 'export', 'counts', 'set_weight', 'set_catch_alls', 'shares', 'compare',
+           'quotations', 'report', 'certificate']
 
 # %% ../../nbs/17_cli/10_results_cli.ipynb #2a22a0b6
 base_option = option(
@@ -84,6 +84,15 @@ def set_weight(folder: str, column: str | None) -> None:
     work.set_weight(column)
     say(f"The shares are {f'weighted by {column}' if column else 'unweighted'}.")
     click.echo(work.status())
+
+
+@click.command("set-catch-alls")
+@folder_argument
+@click.argument("labels", nargs=-1)
+def set_catch_alls(folder: str, labels: Sequence[str]) -> None:
+    """Say which labels name no topic, as "Other" does. A report lists those last."""
+    opened(folder).set_catch_alls(labels)
+    say(f"The catch-alls are: {listed(labels) or 'none'}.")
 
 
 @click.command(epilog=examples("project shares survey --by started:quarter"))
@@ -194,4 +203,14 @@ def certificate(folder: str, output: str | None) -> None:
     click.echo(opened(folder).certificate(output))
 
 
-COMMANDS = export, counts, set_weight, shares, compare, quotations, report, certificate
+COMMANDS = (
+    export,
+    counts,
+    set_weight,
+    set_catch_alls,
+    shares,
+    compare,
+    quotations,
+    report,
+    certificate,
+)

@@ -850,11 +850,21 @@ class Project:
             return compare_table(Survey(mode, base), names_from(by))
 
     @_opened
+    def set_catch_alls(self, labels: Sequence[str]) -> None:
+        """Say which labels name no topic. A report lists those last, and does not lead with them.
+
+        - `labels`: all of them. Until you say, they are those with names such as "Other".
+        """
+        with self._store.transaction():
+            check_known(book := self._store.book, names := names_from(labels))
+            self._store.draft.set_catch_alls(book.numbered(names))
+
+    @_opened
     def quotations(self) -> pd.DataFrame:
         """Returns a frame of typical answers that people labelled, with contact details masked.
 
         Its columns are `question`, `label`, `id`, `text`, and `chosen`, which marks those that a
-        report takes unless you pick others.
+        report takes unless you name others. It follows what was ticked or unticked on the page.
         """
         from conformal_text._results.quoting import Quotation, quotations_in
 

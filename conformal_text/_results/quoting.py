@@ -19,7 +19,7 @@ from .._store.states import BY_PERSON
 from .._store.store import Store
 
 # %% auto #0
-__all__ = ['CATCH_ALL', 'masked', 'Quotation', 'quotations_in']
+__all__ = ['masked', 'Quotation', 'quotations_in']
 
 # %% ../../nbs/14_results/08_quoting.ipynb #fdfd83ec
 _CONTACT = re.compile(
@@ -38,11 +38,6 @@ def masked(text: str) -> str:
 # %% ../../nbs/14_results/08_quoting.ipynb #2599ffea
 _CHOSEN, _OFFERED = 3, 6
 _TOPICS_QUOTED = 12
-CATCH_ALL = re.compile(
-    r"others?( topics?)?|(don['’]?t|do not) know|refused|not applicable"
-    r"|no (further )?(answer|comment|opinion|response)",
-    re.IGNORECASE,
-)
 _TERSE = 20  # characters
 _WEIGHT_OF_THE_SCORE = 3
 _LONGEST = 300  # characters that are shown
@@ -54,6 +49,11 @@ class Quotation(NamedTuple):
     id: str
     text: str
     chosen: bool
+
+
+def _letters(document: Document) -> str:
+    """What answers that differ only in case and punctuation have in common."""
+    return re.sub(r"\W", "", document.text.casefold()) or document.text
 
 
 def _typical_first(
@@ -68,10 +68,10 @@ def _typical_first(
         has_contact = bool(_CONTACT.search(one.text[: 2 * _LONGEST]))
         return has_contact, len(one.labels), len(one.text) < _TERSE, distance
 
-    by_words: dict[str, Document] = {}
+    by_letters: dict[str, Document] = {}
     for one in sorted(distinct.values(), key=oddness):
-        by_words.setdefault(re.sub(r"\W", "", one.text.casefold()) or one.text, one)
-    return list(by_words.values())
+        by_letters.setdefault(_letters(one), one)
+    return list(by_letters.values())
 
 
 def _shown(text: str) -> str:
@@ -83,8 +83,11 @@ def quotations_in(store: Store, ids: Collection[str] | None = None) -> list[Quot
     """Typical quotations or, with `ids`, just those of these documents."""
     by_topic, wanted = defaultdict[tuple[str, int], list[Document]](list), set(ids or ())
     has_several, quotable = len(store.arrivals.questions()) > 1, set[str]()
+    picks, dropped = store.draft.picks(), set[str]()
     for page in store.documents.pages(*BY_PERSON):
         for one in page:
+            if picks.get(one.key) is False:
+                dropped.add(_letters(one))
             is_read = one.verdict and one.verdict.sight is not Sight.CONFIRMED and one.text
             if is_read and (ids is None or one.id in wanted):
                 quotable.add(one.id)
@@ -95,19 +98,17 @@ def quotations_in(store: Store, ids: Collection[str] | None = None) -> list[Quot
         raise ValueError(
             f"Only a text that a person has labelled is quoted, unlike {listed(refused)}."
         )
-    times = defaultdict[str, Counter[int]](Counter)
+    times, catch_alls = defaultdict[str, Counter[int]](Counter), store.draft.catch_alls()
     for (question, label), own in sorted(by_topic.items()):
-        if not CATCH_ALL.fullmatch(store.book.entries[label].name):
+        if label not in catch_alls:
             times[question][label] = len(own)
     commonest = {question: dict(own.most_common(_TOPICS_QUOTED)) for question, own in times.items()}
-    return [
-        Quotation(
-            question,
-            store.book.entries[label].name,
-            one.id,
-            _shown(one.text),
-            bool(wanted) or (k < _CHOSEN and label in commonest.get(question, ())),
-        )
-        for (question, label), own in sorted(by_topic.items())
-        for k, one in enumerate(_typical_first(own, label, scores)[: None if wanted else _OFFERED])
-    ]
+    found = []
+    for (question, label), own in sorted(by_topic.items()):
+        name, is_common = store.book.entries[label].name, label in commonest.get(question, ())
+        for k, one in enumerate(_typical_first(own, label, scores)):
+            is_typical = is_common and k < _CHOSEN and _letters(one) not in dropped
+            is_chosen = bool(wanted) or picks.get(one.key, is_typical)
+            if is_chosen or k < _OFFERED:
+                found.append(Quotation(question, name, one.id, _shown(one.text), is_chosen))
+    return found

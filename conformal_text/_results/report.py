@@ -25,7 +25,7 @@ from .._pile.certificate import IN_SHORT, paragraphs_of
 from .._pile.sampling_phase import quality_in_words
 from .agreement import Agreement, agreement_in
 from .grouping import Grouping
-from .quoting import CATCH_ALL, Quotation, quotations_in
+from .quoting import Quotation, quotations_in
 from .shares import ANY_QUESTION, Crosstab, Survey, compare_frame, weighting
 from .._store.codebook import Codebook
 from .._store.rounds import Sample
@@ -70,22 +70,25 @@ class Topic(NamedTuple):
     column: int  # its place in the codebook
     depth: int
     is_net: bool
+    is_catch_all: bool
     description: str
 
 
-def topics_in_order(book: Codebook, shares: Floats) -> list[Topic]:
+def topics_in_order(book: Codebook, shares: Floats, catch_alls: Collection[int]) -> list[Topic]:
     children: dict[int | None, list[tuple[int, int]]] = {}
     for j, (label, entry) in enumerate(book.entries.items()):
         children.setdefault(entry.parent, []).append((j, label))
 
     def place_of(child: tuple[int, int]) -> tuple[bool, float]:
         column, label = child
-        return bool(CATCH_ALL.fullmatch(book.entries[label].name)), -shares[column]
+        return label in catch_alls, -shares[column]
 
     def beneath(parent: int | None, depth: int) -> Iterator[Topic]:
         for j, label in sorted(children.get(parent, []), key=place_of):
             entry = book.entries[label]
-            yield Topic(entry.name, j, depth, label in children, entry.description)
+            yield Topic(
+                entry.name, j, depth, label in children, label in catch_alls, entry.description
+            )
             yield from beneath(label, depth + 1)
 
     return list(beneath(None, 0))
@@ -216,6 +219,11 @@ class Section:
         return float(breakdown.table.weight[group.row] / (self.total.weight[0] or math.nan))
 
     @property
+    def main_topics(self) -> list[Topic]:
+        """The topics that a summary or a chart may name: no children, and no catch-alls."""
+        return [topic for topic in self.shown if not topic.depth and not topic.is_catch_all]
+
+    @property
     def left_out(self) -> list[Topic]:
         shown = set(self.shown)
         return [topic for topic in self.topics if topic not in shown]
@@ -257,7 +265,8 @@ def _sections(
             continue
         total = survey.crosstab(question, everyone)
         shares, is_pooled = total.shares.share[0], question == ANY_QUESTION and len(asked) > 1
-        topics = topics_in_order(survey.book, np.nan_to_num(shares) + 1e-9 * total.shares.low[0])
+        sizes = np.nan_to_num(shares) + 1e-9 * total.shares.low[0]
+        topics = topics_in_order(survey.book, sizes, survey.store.draft.catch_alls())
         if is_pooled:
             title, has_a_row = "Any question", np.sum(list(map(survey.given_in, asked)), 0) > 1
         else:
@@ -291,6 +300,17 @@ def _opening_and_method(
     store, terms, method = mode.store, mode.store.terms, [status.terms, *status.notes]
     said = [work_in_words(store, "answer")]
     if terms.margin is not None:
+        method = [
+            "People read a random sample of the answers, with no suggestion shown. A model "
+            f"({terms.model_name}) learned from those, and scored every answer. Its mistakes were "
+            "counted only on answers that it had not learned from."
+        ]
+        if status.n_filed:
+            method += said
+            said = [
+                f"People read {store.verdicts.origins().read:,} of the {status.n_documents:,} "
+                "answers. A model scored them all, and the shares are corrected for its mistakes."
+            ]
         if (margin := survey.census.margin()) is not None:
             each = " in each question" if survey.questions[1:] else ""
             reached = (
@@ -300,12 +320,7 @@ def _opening_and_method(
             )
             if margin > terms.margin:
                 reached += f" The aim was {points(terms.margin)}."
-            said.insert(0, reached)
-        method = [
-            "People read a random sample of the answers, with no suggestion shown. A model "
-            f"({terms.model_name}) learned from those, and scored every answer. Its mistakes were "
-            "counted only on answers that it had not learned from."
-        ]
+            said.append(reached)
         if (sample := store.rounds.current(Sample)) and sample.quality and status.n_filed:
             method.append(quality_in_words(sample.quality))
     elif status.certified_error is not None:

@@ -16,7 +16,6 @@ import jinja2
 import numpy as np
 
 from .._base.files import whole_or_nothing
-from .quoting import CATCH_ALL
 from .report import Breakdown, Report, Section, Topic, percent
 from .workbook import workbook_of
 
@@ -44,9 +43,8 @@ def scale_for(highest: float) -> float:
 
 
 def commonest_topics(section: Section) -> list[Topic]:
-    """The topics that a chart by group shows. Children and catch-alls are left to the table."""
-    named = [one for one in section.shown if not one.depth and not CATCH_ALL.fullmatch(one.name)]
-    return named[: len(_COLOURS)]
+    """The topics that a chart by group shows."""
+    return section.main_topics[: len(_COLOURS)]
 
 
 def scale_of_bars(section: Section, breakdown: Breakdown) -> float | None:
@@ -96,7 +94,7 @@ def findings_of(section: Section, breakdown: Breakdown) -> list[tuple[str, str]]
             )
             rest = f"{', '.join(between)} and {last}" if between else last
             gap = share[highest.row] - share[lower[-1].row]
-            place = bool(CATCH_ALL.fullmatch(topic.name)), -gap
+            place = topic.is_catch_all, -gap
             found.append((place, topic.name, f"higher {first} than {rest}"))
     return [(name, words) for _, name, words in sorted(found)[:_MOST_FINDINGS]]
 

@@ -30,6 +30,8 @@ _ERASING = [
     f"delete from documents where number {_GONE}",
     "delete from answers where key not in (select key from documents)",
     "delete from scores where key not in (select key from documents)",
+    """delete from settings where name glob 'pick *'
+        and name not in (select 'pick ' || key from documents)""",
     "update arrivals set last = min(last, (select coalesce(max(number), 0) from documents))",
     """delete from arrivals where number not in (select arrival from respondents)
         and not exists (select 1 from documents where number between first and last)""",

@@ -134,7 +134,7 @@ def add(project: Project, path: str, asked: Upload) -> dict[str, Json]:
 
 # %% ../../nbs/16_web/09_jobs.ipynb #2ed6d0ab
 ACTIONS = {
-    *("relabel", "add_labels", "describe", "split", "always_review", "remove"),
+    *("relabel", "add_labels", "describe", "split", "always_review", "set_catch_alls", "remove"),
     *("set_limits", "finish", "audit_more", "read_doubtful", "set_weight", "check_new_labels"),
 }
 

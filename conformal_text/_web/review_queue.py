@@ -190,6 +190,14 @@ class ReviewQueue:
     def search(self, typed: str, most: int) -> list[Json]:
         return [label_of(self.store.book, n) for n in self.label_numbers(typed, most)]
 
+    def keep_pick(self, id: str, is_quoted: bool) -> None:
+        with self._writing, self.store.transaction():
+            self.store.draft.keep_pick(self.store.documents.find(id).key, is_quoted)
+
+    def keep_field(self, name: str, value: str) -> None:
+        with self._writing, self.store.transaction():
+            self.store.draft.keep_field(storable(name), value)
+
     def unknown(self, ids: Iterable[str]) -> list[str]:
         """Those of the ids that the project does not have, as after they were erased."""
         with self.store.reading():

@@ -26,8 +26,8 @@ from .review_queue import Judgement, ReviewQueue, Seat
 __all__ = ['Here', 'routes', 'At', 'Flag', 'Word', 'Count', 'LanguageModel', 'Served', 'check_project', 'next_card', 'renew',
            'verdict', 'undo', 'document', 'labels', 'labels_today', 'words', 'unknown', 'project', 'version', 'status',
            'find', 'likeliest', 'reviewers', 'values', 'codebook', 'disputes', 'shares', 'quotations', 'forecast',
-           'agreement', 'slips', 'plot', 'act', 'set_model', 'agreement_sample', 'ask', 'asking', 'stop_asking',
-           'suggest_labels']
+           'agreement', 'slips', 'plot', 'act', 'set_model', 'pick', 'report_field', 'agreement_sample', 'ask',
+           'asking', 'stop_asking', 'suggest_labels']
 
 # %% ../../nbs/16_web/11_review_routes.ipynb #d2bba271
 @dataclass(frozen=True)
@@ -269,6 +269,16 @@ def act(
 @routes.post("/set-model")
 def set_model(served: Here, reads_descriptions: Flag, agreed: bool = False) -> Response:
     return served.change(jobs.set_model, reads_descriptions, is_agreed=agreed)
+
+
+@routes.post("/pick")
+def pick(served: Here, id: Annotated[str, Body()], is_quoted: Flag) -> None:
+    served.queue.keep_pick(id, is_quoted)
+
+
+@routes.post("/report-field")
+def report_field(served: Here, name: Word, value: Annotated[str, Body()]) -> None:
+    served.queue.keep_field(name, value)
 
 
 @routes.post("/agreement-sample")

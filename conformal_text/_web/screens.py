@@ -71,6 +71,7 @@ def codebook(queue: ReviewQueue, typed: str) -> Json:
         "has_postponed": not has_settled(store),
         "review_labels": book.names(book.today(store.terms.review_labels)),
         "review_words": list(store.terms.review_words),
+        "catch_alls": book.names(store.draft.catch_alls()),
     }
 
 
@@ -109,6 +110,7 @@ def about(queue: ReviewQueue) -> dict[str, Json]:
             "columns": store.arrivals.columns(),
             "group_columns": [c.name for c in store.arrivals.all_columns() if c.role is Role.OWN],
             "headings": [list(pair) for pair in store.arrivals.headings().items()],
+            "report_fields": store.draft.fields(),
             "arrivals": list(by_name(store.arrivals.every())),
             "erased": store.changes.latest(Changed.DOCUMENTS_ERASED).number,
         }

@@ -1,11 +1,29 @@
 // The shares on the overview, and the choices that go into the report.
 
 import { address, attempt, byId, complain, element, field, number, offer, onClick, percent, tableRow } from "./dom.js";
-import { act, download, get } from "./server.js";
-import { hasPicks, keepPick, keepReportChoice, pickOf, reportChoice } from "./tab.js";
+import { act, download, get, patiently, post } from "./server.js";
 
 const KEPT_FIELDS = ["by", "cut", "base", "and-by", "crossed", "report-title", "report-note"];
 const MOST_GROUPS_TO_WORD = 24;
+
+/** What was last typed or chosen in the report's fields. @type {Map<string, string>} */
+let keptFields = new Map();
+/** @type {Promise<unknown>} */
+let saving = Promise.resolve();
+
+/** Choices reach the project in the order in which they were made. @param {() => Promise<unknown>} send */
+function save(send) {
+  saving = saving.then(() => patiently(send, "Your choice is not saved yet. Trying again.")).catch(complain);
+}
+
+/** @param {string} name */
+const reportChoice = (name) => keptFields.get(name) ?? "";
+
+/** @param {string} name @param {string} value */
+function keepReportChoice(name, value) {
+  keptFields.set(name, value);
+  save(() => post("report-field", { name, value }));
+}
 
 /** The first grouping column, with any cut of its dates. */
 const firstColumn = () => field("by").value && field("by").value + field("cut").value;
@@ -49,14 +67,43 @@ async function setWeight(column) {
   }
 }
 
+async function showCatchAlls() {
+  const { labels, catch_alls: names } = await get("codebook");
+  const marked = new Set(names);
+  byId("catch-alls").replaceChildren(...labels.map(({ name }) => {
+    const box = element("input", { type: "checkbox", checked: marked.has(name) });
+    box.onchange = () => {
+      if (box.checked) marked.add(name);
+      else marked.delete(name);
+      save(() => act("set-catch-alls", { labels: [...marked] }));
+      closeList("quotations");
+    };
+    return element("label", { className: "choice" }, box, element("bdi", {}, name));
+  }));
+}
+
+/** The list is fetched anew when it is next opened. @param {string} id */
+function closeList(id) {
+  byId(`choose-${id}`).toggleAttribute("open", false);
+  byId(id).replaceChildren();
+}
+
+/** @param {string} id @param {string} meanwhile @param {() => Promise<void>} fill */
+function fillWhenOpened(id, meanwhile, fill) {
+  byId(`choose-${id}`).ontoggle = () => {
+    const isWanted = byId(`choose-${id}`).hasAttribute("open") && !byId(id).hasChildNodes();
+    if (isWanted) attempt(byId(id), meanwhile, () => saving.then(fill));
+  };
+}
+
 async function showQuotations() {
   const rows = await get("quotations");
   // An answer with several topics is in or out under all of them.
   const chosen = new Set(rows.filter((row) => row.chosen).map((row) => row.id));
   byId("quotations").replaceChildren(...rows.map(({ question, label, id, text }) => {
-    const box = element("input", { type: "checkbox", value: id, checked: pickOf(id) ?? chosen.has(id) });
+    const box = element("input", { type: "checkbox", value: id, checked: chosen.has(id) });
     box.onchange = () => {
-      keepPick(id, box.checked);
+      save(() => post("pick", { id, is_quoted: box.checked }));
       for (const other of quotationBoxes()) if (other.value === id) other.checked = box.checked;
     };
     const topic = element("b", { dir: "auto" }, [question, label].filter(Boolean).join(" · "));
@@ -89,7 +136,7 @@ async function offerHeadings() {
 
 async function reportChoices() {
   await offerHeadings();
-  if (hasPicks() && !quotationBoxes().length) await showQuotations();
+  await saving;
   const [first, second] = [firstColumn(), field("and-by").value];
   const columns = [first, second].filter(Boolean);
   const boxes = quotationBoxes();
@@ -108,6 +155,7 @@ let folder = "";
 /** @param {Project} project */
 export function offerColumns(project) {
   folder = project.folder;
+  keptFields = new Map(Object.entries(project.report_fields));
   const own = project.group_columns;
   offer("weight", own, field("weight").value);
   for (const id of ["by", "and-by"]) offer(id, own, reportChoice(id));
@@ -118,8 +166,8 @@ export function offerColumns(project) {
   const column = own.find((name) => /weight/i.test(name)) ?? "";
   byId("take-weight").dataset.column = column;
   byId("take-weight").textContent = `Weight by the column “${column}”`;
-  byId("choose-quotations").toggleAttribute("open", false);
-  byId("quotations").replaceChildren();
+  closeList("catch-alls");
+  closeList("quotations");
 }
 
 export function setUpResults() {
@@ -136,8 +184,6 @@ export function setUpResults() {
   for (const id of ["by", "cut", "and-by"]) byId(id).addEventListener("change", () => offerHeadings().catch(complain));
   byId("weight").onchange = () => attempt(byId("weight"), "Weighting…", () => setWeight(field("weight").value));
   onClick("take-weight", "Weighting…", () => setWeight(byId("take-weight").dataset.column ?? ""));
-  byId("choose-quotations").ontoggle = () => {
-    const isWanted = byId("choose-quotations").hasAttribute("open") && !quotationBoxes().length;
-    if (isWanted) attempt(byId("quotations"), "Finding quotations…", showQuotations);
-  };
+  fillWhenOpened("catch-alls", "Finding the labels…", showCatchAlls);
+  fillWhenOpened("quotations", "Finding quotations…", showQuotations);
 }

@@ -15,6 +15,7 @@ interface Project {
   columns: string[];
   group_columns: string[];
   headings: [string, string][]; // each question or own column, and the words that a report shows for it
+  report_fields: Record<string, string>; // what was last typed or chosen for the report
   arrivals: string[];
   erased: number; // it changes whenever documents are erased
   language_model: string | null;
@@ -108,7 +109,7 @@ interface Likeliest { documents: { id: string; text: string }[]; more_are_unlike
 interface Asking { is_running: boolean; news: string; can_help: boolean }
 interface Slip { id: string; text: string; labels: string[]; suggested: string[] }
 interface Counted extends Label { count: number }
-interface Codebook { labels: Counted[]; n_labels: number; has_postponed: boolean; review_labels: string[]; review_words: string[] }
+interface Codebook { labels: Counted[]; n_labels: number; has_postponed: boolean; review_labels: string[]; review_words: string[]; catch_alls: string[] }
 interface Topic { name: string; description: string; words: string[]; examples: string[]; count: number; named_by: string }
 interface Side { who: string; labels: Label[]; note: string; stands: boolean; second: boolean }
 interface Dispute { id: string; text: string; replaces: number; verdicts: Side[] }
@@ -164,12 +165,14 @@ interface Replies {
   do: number | null;
   "agreement-sample": number;
   renew: null;
+  pick: null;
+  "report-field": null;
   "set-model": null;
 }
 
 /** The methods of the project that the page may call as they are. */
 type Action =
-  | "relabel" | "add-labels" | "describe" | "split" | "always-review" | "remove"
+  | "relabel" | "add-labels" | "describe" | "split" | "always-review" | "set-catch-alls" | "remove"
   | "set-limits" | "finish" | "audit-more" | "read-doubtful" | "set-weight" | "check-new-labels";
 
 /** One opening of a screen. It is over once `signal` is aborted. */
