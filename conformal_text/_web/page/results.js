@@ -70,6 +70,7 @@ async function setWeight(column) {
 async function showCatchAlls() {
   const { labels, catch_alls: names } = await get("codebook");
   const marked = new Set(names);
+  labels.sort((a, b) => Number(marked.has(b.name)) - Number(marked.has(a.name)));
   byId("catch-alls").replaceChildren(...labels.map(({ name }) => {
     const box = element("input", { type: "checkbox", checked: marked.has(name) });
     box.onchange = () => {
