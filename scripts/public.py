@@ -6,7 +6,7 @@ HOOKS = {
     *("searcher", "check_feasible", "n_columns", "marginals"),
     *("columns_in_words", "rows_in_words"),
     *("protect", "work_ahead", "preview", "words_behind", "suspected_slips", "audit_chart"),
-    *("leave_training_to_others", "shares_and_tests"),
+    *("leave_training_to_others", "shares_and_tests", "group_names"),
 }
 
 FROM_SCIKIT_LEARN = {"get_params", "set_params"}  # whose own pages describe them

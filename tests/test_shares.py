@@ -150,6 +150,13 @@ def test_the_findings_come_before_the_tables(tmp_path):
     assert page.index("Main findings") < page.index(finding) < page.index("<table")
 
 
+def test_a_finding_names_every_group_that_is_above_the_same_ones(tmp_path):
+    labels = [["price"] * (i < n) for n in (36, 38, 2) for i in range(40)]
+    project = labelled(tmp_path, labels, team=np.repeat(list("abc"), 40))
+    page, _ = written(project, tmp_path, by="team")
+    assert "higher in b (95.0%) and in a (90.0%) than in c (5.0%)" in page
+
+
 def test_groups_are_drawn_on_one_scale_without_hidden_ones_or_a_catch_all(tmp_path):
     sizes = {"a": (40, 30), "b": (40, 10), "c": (12, 6), "d": (3, 3)}
     teams = [team for team, (n, _) in sizes.items() for _ in range(n)]
@@ -188,6 +195,47 @@ def test_catch_alls_go_by_name_until_they_are_chosen_and_then_outlast_edits(tmp_
     ]
 
 
+@pytest.mark.parametrize("names", [("price", "Rest"), ("Rest", "price")])
+@pytest.mark.parametrize(("gone", "kept"), [("price", "Rest"), ("Rest", "price")])
+def test_a_merged_label_is_a_catch_all_only_under_the_catch_alls_name(tmp_path, names, gone, kept):
+    project = labelled(tmp_path, [["price"], ["Rest"]], names)
+    project.set_catch_alls(["Rest"]), project.relabel({gone: kept})
+    assert project.quotations().chosen.tolist() == [kept == "price"] * 2
+
+
+def test_an_answer_with_a_topic_is_not_quoted_under_its_catch_all(tmp_path):
+    project = labelled(tmp_path, [["price", "Other"]], ["price", "Other"])
+    assert written(project, tmp_path, quotations=["0"])[0].count("<blockquote") == 1
+
+
+def test_groups_are_named_as_the_report_has_them_and_leave_with_their_last_member(tmp_path):
+    uses, days = ["app; web"] * 20 + ["Zoë Quist"], ["2026-01-05"] * 10 + ["2026-05-05"] * 11
+    project = labelled(tmp_path, [["price"]] * 21, uses=uses, day=days)
+    assert project.group_names("uses") == ["app", "web", "Zoë Quist"]
+    headings = {"day:quarter=2026Q1": "Winter", "text": "Why?"}
+    page, _ = written(project, tmp_path, by="day:quarter", headings=headings)
+    assert "<bdi>Winter</bdi>" in page and ">Why?</h2>" in page
+    queue = ReviewQueue(project.folder)
+    queue.keep_field("group uses=web", "Site"), queue.keep_field("group uses=Zoë Quist", "Boss")
+    project.remove(["20"])
+    assert queue.store.draft.fields() == {"group uses=web": "Site"}
+    assert b"Quist" not in (project.folder / "project.db").read_bytes()
+
+
+def test_a_small_question_does_not_make_the_groups_of_a_large_one_be_read_whole(tmp_path):
+    pool = generate_documents(2160, random_state=0)
+    table = pd.DataFrame({"id": range(2000), "Q1": pool.texts[:2000], "rgn": ["N", "S"] * 1000})
+    table = table.assign(Q2=pd.Series(pool.texts[2000:]), team=table.id % 100)
+    table.to_csv(tmp_path / "s.csv", index=False)
+    codebook, terms = sorted(set().union(*pool.labels)), {"pile": True, "random_state": 0}
+    project = Project.create(tmp_path / "p", codebook, margin=0.05, model=LinearText(), **terms)
+    project.add_file(tmp_path / "s.csv", questions=["Q1", "Q2"])
+    rows, labels = project.table(), dict(zip(pool.texts, pool.labels, strict=True))
+    work_through(project, dict(zip(rows.id, rows.text.map(labels), strict=True)))
+    assert project.forecast("rgn").query("by == 'rgn' and margin == 0.03").readings.item() < 700
+    assert "team" not in set(project.forecast("team").by)
+
+
 def test_a_dropped_quotation_stays_out_through_its_copies_until_it_is_erased(tmp_path):
     project = labelled(tmp_path, [["price"]] * 9)
     project.add([text := "I am 88, and the only baker here"], ["a"], [["price"]])
@@ -195,7 +243,7 @@ def test_a_dropped_quotation_stays_out_through_its_copies_until_it_is_erased(tmp
     spare = min({f"{i}" for i in range(9)} - set(project.quotations().id))
     queue = ReviewQueue(project.folder)
     queue.keep_pick("a", False), queue.keep_pick(spare, True)
-    project.add([text.upper(), f"{text}!"], ["b", "c"], [["price"]] * 2)
+    project.add([text.upper(), f"{text}!", f"answer {spare}."], ["b", "c", "d"], [["price"]] * 3)
     page = written(project, tmp_path)[0]
     assert "baker" not in page.lower() and f"answer {spare}<" in page
     project.remove(["a", "b"])

@@ -48,6 +48,11 @@ class Curve(NamedTuple):
         n = bisect.bisect_left(range(self.n_unread), True, key=lambda n: after(n) <= margin)
         return self.n_unread if self.n_unread - n < _NOT_WORTH_LEAVING else n
 
+    def margin_that_needs(self, n: int) -> float | None:
+        """The widest margin that needs at least `n` further cards; None if unknown."""
+        n_before_the_rest = max(self.n_unread - _NOT_WORTH_LEAVING + 1, 0)
+        return self.margin_after(min(n, n_before_the_rest)) if self.margin_after else None
+
 
 class Prospect:
     def __init__(self, outlook: Outlook, sample: Sample, scores: Mapping[int, Chances]) -> None:

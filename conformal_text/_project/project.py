@@ -464,7 +464,8 @@ class Project:
     def forecast(self, by: str | Sequence[str] = ()) -> pd.DataFrame:
         """How much reading a pile still needs, for several goals.
 
-        - `by`: your own columns, as in `shares`, for margins in each of their groups too.
+        - `by`: your own columns, as in `shares`, for margins in each of their groups too. Groups
+          with fewer than 30 answers are left out.
 
         Returns a data frame: `max_error`, `min_recall` and `readings`. If the goal is the shares,
         or with `by`, rows for margins come first, with the further columns `margin`, `by` and
@@ -1042,6 +1043,14 @@ class Project:
             is_compared = grouping.by and len(grouping.names) <= most_groups
             tests = compare_frame(survey, tables) if is_compared else None
             return shares_frame(survey, tables), tests
+
+    @_opened
+    def group_names(self, column: str) -> list[str]:
+        """The groups that a report makes of one of the user's columns."""
+        from conformal_text._results.grouping import grouping_of
+
+        people = list(self._store.respondents.every())
+        return [name for (name,) in grouping_of(self._store, people, [column]).names if name]
 
     @_opened
     def words_behind(self, id: str) -> dict[str, list[str]]:

@@ -37,15 +37,17 @@ def _overall_margin(overall: Sequence[Curve], in_groups: Sequence[Curve], margin
     """The overall goal that reads enough for `margin` in each group; NaN if none is called for."""
     margins = []
     for whole, groups in zip(overall, in_groups, strict=True):
-        if (n := groups.n_cards(margin)) is None or whole.margin_after is None:
+        if (n := groups.n_cards(margin)) is None or (goal := whole.margin_that_needs(n)) is None:
             return math.nan
         if n:
-            margins.append(min(whole.margin_after(n), margin))
+            margins.append(min(goal, margin))
     return max(math.floor(_STEPS * min(margins)), 1) / _STEPS if margins else math.nan
 
 
 def _curves_in_groups(prospect: Prospect, by: Sequence[str]) -> list[Curve]:
-    store, census, curves = prospect.store, prospect.census, []
+    """A curve for each question; none at all if every group is too small for a forecast."""
+    store, census = prospect.store, prospect.census
+    curves, n_groups = [], 0
     people = list(store.respondents.every())
     person = np.searchsorted([one.number for one in people], census.respondent)
     weights = np.array(weights_of(store, census.respondent.tolist()))
@@ -55,7 +57,8 @@ def _curves_in_groups(prospect: Prospect, by: Sequence[str]) -> list[Curve]:
         own = own[np.diff(own.indptr) >= _FEWEST_ANSWERS]
         shares = scaled(own, ratio(np.ones(own.shape[0]), own @ np.ones(own.shape[1])))
         curves.append(prospect.curve(question, shares))
-    return curves
+        n_groups += own.shape[0]
+    return curves if n_groups else []
 
 
 def margin_forecast(pile: Pile, by: Sequence[str]) -> pd.DataFrame:
@@ -67,8 +70,7 @@ def margin_forecast(pile: Pile, by: Sequence[str]) -> pd.DataFrame:
     census, margins = prospect.census, sorted({*_MARGINS, store.terms.margin or _MARGINS[0]})
     overall = [prospect.curve(question) for question in range(len(census.questions))]
     rows = [(margin, "", margin, _readings(overall, margin)) for margin in margins]
-    if by:
-        in_groups = _curves_in_groups(prospect, by)
+    if by and (in_groups := _curves_in_groups(prospect, by)):
         for margin in margins:
             goal = _overall_margin(overall, in_groups, margin)
             left = _readings(in_groups, margin) if math.isnan(goal) else _readings(overall, goal)

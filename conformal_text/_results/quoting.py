@@ -57,7 +57,7 @@ def _letters(document: Document) -> str:
 
 
 def _typical_first(
-    documents: list[Document], label: int, scores: Mapping[int, Chances]
+    documents: list[Document], label: int, scores: Mapping[int, Chances], picks: Mapping[int, bool]
 ) -> list[Document]:
     distinct, times = {one.key: one for one in documents}, Counter(one.key for one in documents)
     ideal = min(2 * statistics.median(len(one.text) + 1 for one in distinct.values()), _LONGEST / 2)
@@ -70,7 +70,8 @@ def _typical_first(
 
     by_letters: dict[str, Document] = {}
     for one in sorted(distinct.values(), key=oddness):
-        by_letters.setdefault(_letters(one), one)
+        if (letters := _letters(one)) not in by_letters or picks.get(one.key):
+            by_letters[letters] = one
     return list(by_letters.values())
 
 
@@ -84,6 +85,7 @@ def quotations_in(store: Store, ids: Collection[str] | None = None) -> list[Quot
     by_topic, wanted = defaultdict[tuple[str, int], list[Document]](list), set(ids or ())
     has_several, quotable = len(store.arrivals.questions()) > 1, set[str]()
     picks, dropped = store.draft.picks(), set[str]()
+    catch_alls = store.draft.catch_alls()
     for page in store.documents.pages(*BY_PERSON):
         for one in page:
             if picks.get(one.key) is False:
@@ -91,14 +93,14 @@ def quotations_in(store: Store, ids: Collection[str] | None = None) -> list[Quot
             is_read = one.verdict and one.verdict.sight is not Sight.CONFIRMED and one.text
             if is_read and (ids is None or one.id in wanted):
                 quotable.add(one.id)
-                for label in one.labels:
+                for label in set(one.labels) - catch_alls or one.labels:
                     by_topic[one.question_name if has_several else "", label].append(one)
     scores = store.scores.every()
     if refused := sorted(wanted - quotable):
         raise ValueError(
             f"Only a text that a person has labelled is quoted, unlike {listed(refused)}."
         )
-    times, catch_alls = defaultdict[str, Counter[int]](Counter), store.draft.catch_alls()
+    times = defaultdict[str, Counter[int]](Counter)
     for (question, label), own in sorted(by_topic.items()):
         if label not in catch_alls:
             times[question][label] = len(own)
@@ -106,7 +108,7 @@ def quotations_in(store: Store, ids: Collection[str] | None = None) -> list[Quot
     found = []
     for (question, label), own in sorted(by_topic.items()):
         name, is_common = store.book.entries[label].name, label in commonest.get(question, ())
-        for k, one in enumerate(_typical_first(own, label, scores)):
+        for k, one in enumerate(_typical_first(own, label, scores, picks)):
             is_typical = is_common and k < _CHOSEN and _letters(one) not in dropped
             is_chosen = bool(wanted) or picks.get(one.key, is_typical)
             if is_chosen or k < _OFFERED:

@@ -232,7 +232,7 @@ class Section:
 def _headings(store: Store, given: Mapping[str, str]) -> dict[str, str]:
     """The words that stand for each question, each of the user's columns, and some groups."""
     found = store.arrivals.headings()
-    groups = tuple(f"{column}=" for column in found)
+    groups = tuple(f"{column}{mark}" for column in found for mark in "=:")  # ":" cuts dates
     if unknown := [key for key in given if key not in found and not key.startswith(groups)]:
         raise ValueError(
             f"No heading can be given to {listed(unknown)}. The project's columns are "

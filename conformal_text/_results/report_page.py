@@ -8,6 +8,7 @@ from __future__ import annotations
 import base64
 import math
 import re
+from collections.abc import Iterable
 from importlib import resources
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +17,8 @@ import jinja2
 import numpy as np
 
 from .._base.files import whole_or_nothing
-from .report import Breakdown, Report, Section, Topic, percent
+from .._base.types import Floats
+from .report import Breakdown, Group, Report, Section, Topic, percent
 from .workbook import workbook_of
 
 # %% auto #0
@@ -79,6 +81,12 @@ def lines_of(section: Section, waves: Breakdown) -> tuple[list[Line], list[str],
     return lines, [one.name for one in groups], top
 
 # %% ../../nbs/14_results/11_report_page.ipynb #29ac55b8
+def _in_groups(groups: Iterable[Group], share: Floats) -> str:
+    ordered = sorted(groups, key=lambda one: (-share[one.row], one.row))
+    *first, last = (f"in {one.name} ({percent(share[one.row])})" for one in ordered)
+    return f"{', '.join(first)} and {last}" if first else last
+
+
 def findings_of(section: Section, breakdown: Breakdown) -> list[tuple[str, str]]:
     """For some topics, the name and a sentence. Wide gaps come first, and catch-alls last."""
     found = []
@@ -86,16 +94,11 @@ def findings_of(section: Section, breakdown: Breakdown) -> list[tuple[str, str]]
         share = breakdown.table.shares.share[:, topic.column]
         higher = [one for one in breakdown.groups if (topic.name, one.name) in breakdown.above]
         if highest := max(higher, key=lambda one: share[one.row], default=None):
-            lower = sorted(
-                breakdown.above[topic.name, highest.name], key=lambda one: -share[one.row]
-            )
-            first, *between, last = (
-                f"in {one.name} ({percent(share[one.row])})" for one in [highest, *lower]
-            )
-            rest = f"{', '.join(between)} and {last}" if between else last
-            gap = share[highest.row] - share[lower[-1].row]
-            place = topic.is_catch_all, -gap
-            found.append((place, topic.name, f"higher {first} than {rest}"))
+            lower = set(breakdown.above[topic.name, highest.name])
+            above_all = [one for one in higher if lower <= {*breakdown.above[topic.name, one.name]}]
+            gap = share[highest.row] - min(share[one.row] for one in lower)
+            words = f"higher {_in_groups(above_all, share)} than {_in_groups(lower, share)}"
+            found.append(((topic.is_catch_all, -gap), topic.name, words))
     return [(name, words) for _, name, words in sorted(found)[:_MOST_FINDINGS]]
 
 

@@ -94,7 +94,8 @@ class Arrivals:
         if not texts or self.questions():
             return {}
         first = texts[0]
-        return {first.name: first.wording or (first.heading if " " in first.heading else "")}
+        name = first.name.removeprefix("\0")  # which marks the text of rows from a program
+        return {name: first.wording or (first.heading if " " in first.heading else "")}
 
     def wordings(self) -> dict[str, str]:
         """For each open question, the words in which it was put, or else its name."""

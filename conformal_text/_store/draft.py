@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from .database import Database
 from .labels import StoredLabels
@@ -33,15 +33,20 @@ class Draft:
         self._database, self._labels = database, labels
 
     def catch_alls(self) -> set[int]:
-        """The user's choice, and those of any later labels that sound like catch-alls."""
-        chosen, edition = json.loads(self._database.setting("catch-alls")) or ([], 0)
-        book = self._labels.book
-        later = ((number, one) for number, one in book.entries.items() if one.since > edition)
-        by_name = {number for number, one in later if sounds_like_a_catch_all(one.name)}
-        return by_name.union(book.today(chosen))
+        parts, names, edition = json.loads(self._database.setting("catch-alls")) or ([], [], 0)
+        book, parts, names = self._labels.book, set(parts), set(names)
+        return {
+            label
+            for label, entry in book.entries.items()
+            if parts.issuperset(book.parts(label))
+            or entry.name in names
+            or (entry.since > edition and sounds_like_a_catch_all(entry.name))
+        }
 
-    def set_catch_alls(self, labels: Iterable[int]) -> None:
-        self._database.set("catch-alls", [list(labels), self._labels.book.edition])
+    def set_catch_alls(self, labels: Sequence[int]) -> None:
+        book = self._labels.book
+        parts = [part for label in labels for part in book.parts(label)]
+        self._database.set("catch-alls", [parts, book.names(labels), book.edition])
 
     def picks(self) -> dict[int, bool]:
         """Whether a text is to be quoted, by its key."""

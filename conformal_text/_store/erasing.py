@@ -32,6 +32,10 @@ _ERASING = [
     "delete from scores where key not in (select key from documents)",
     """delete from settings where name glob 'pick *'
         and name not in (select 'pick ' || key from documents)""",
+    # The heading of a group is kept under its column and its value, which may name a person.
+    """delete from settings where name glob 'field group *' and not exists (
+        select 1 from respondents, json_each(cells) cell
+        where instr(cell.value, substr(settings.name, instr(settings.name, '=') + 1)))""",
     "update arrivals set last = min(last, (select coalesce(max(number), 0) from documents))",
     """delete from arrivals where number not in (select arrival from respondents)
         and not exists (select 1 from documents where number between first and last)""",

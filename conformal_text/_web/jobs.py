@@ -176,7 +176,6 @@ class ReportChoices(BaseModel):
     by: list[list[str]] = []
     title: str | None = None
     base: Literal["answered", "all"] = "answered"
-    quotations: list[str] | None = None
     headings: dict[str, str] = {}
     note: str = ""
 

@@ -25,9 +25,9 @@ from .review_queue import Judgement, ReviewQueue, Seat
 # %% auto #0
 __all__ = ['Here', 'routes', 'At', 'Flag', 'Word', 'Count', 'LanguageModel', 'Served', 'check_project', 'next_card', 'renew',
            'verdict', 'undo', 'document', 'labels', 'labels_today', 'words', 'unknown', 'project', 'version', 'status',
-           'find', 'likeliest', 'reviewers', 'values', 'codebook', 'disputes', 'shares', 'quotations', 'forecast',
-           'agreement', 'slips', 'plot', 'act', 'set_model', 'pick', 'report_field', 'agreement_sample', 'ask',
-           'asking', 'stop_asking', 'suggest_labels']
+           'find', 'likeliest', 'reviewers', 'values', 'codebook', 'disputes', 'shares', 'groups', 'quotations',
+           'forecast', 'agreement', 'slips', 'plot', 'act', 'set_model', 'pick', 'report_field', 'agreement_sample',
+           'ask', 'asking', 'stop_asking', 'suggest_labels']
 
 # %% ../../nbs/16_web/11_review_routes.ipynb #d2bba271
 @dataclass(frozen=True)
@@ -227,6 +227,11 @@ def disputes(served: Here, who: Word) -> Response:
 @routes.get("/shares")
 def shares(served: Here, by: str = "", base: Literal["answered", "all"] = "answered") -> Response:
     return served.slowly(jobs.shares, by, base, screens.label_numbers(served.queue))
+
+
+@routes.get("/groups")
+def groups(served: Here, column: str) -> Response:
+    return served.slowly(Project.group_names, column)
 
 
 @routes.get("/quotations")

@@ -73,7 +73,7 @@ async function showForecast() {
   byId("forecast-rows").replaceChildren(...rows.map((row) => {
     const { margin, by, overall_margin: overall } = row;
     const goal = margin
-      ? `Shares within ${points(margin)}${by ? `, in each group of ${by}` : ""}`
+      ? `Shares within ${points(margin)}${by ? `, in each group of ${by} that has 30 answers` : ""}`
       : `Every row: ${percent(row.max_error)} wrong, ${percent(row.min_recall)} found`;
     const bar = element("meter", { max: most, value: row.readings, ariaLabel: `Readings for ${goal}` });
     const choose = () => (overall ? setMargin(overall, by ? ` That should give about ${points(margin ?? 0)} in each group.` : "") : setLimits(row));

@@ -74,9 +74,10 @@ async function showCatchAlls() {
   byId("catch-alls").replaceChildren(...labels.map(({ name }) => {
     const box = element("input", { type: "checkbox", checked: marked.has(name) });
     box.onchange = () => {
-      if (box.checked) marked.add(name);
-      else marked.delete(name);
-      save(() => act("set-catch-alls", { labels: [...marked] }));
+      save(async () => {
+        const others = (await get("codebook")).catch_alls.filter((other) => other !== name);
+        await act("set-catch-alls", { labels: box.checked ? [...others, name] : others });
+      });
       closeList("quotations");
     };
     return element("label", { className: "choice" }, box, element("bdi", {}, name));
@@ -122,15 +123,16 @@ let columnHeadings = [];
 
 /** A field for each question and column, and for each group of the columns that are chosen. */
 async function offerHeadings() {
-  const offered = [...columnHeadings];
+  const offered = columnHeadings.map(([name, placeholder]) => ({ kind: "heading", name, placeholder }));
   for (const column of new Set([field("cut").value ? "" : field("by").value, field("and-by").value])) {
-    const values = column ? (await get("values", { column })).filter(Boolean) : [];
-    if (values.length <= MOST_GROUPS_TO_WORD) for (const value of values) offered.push([`${column}=${value}`, value]);
+    const groups = column ? await get("groups", { column }) : [];
+    if (groups.length > MOST_GROUPS_TO_WORD) continue;
+    for (const group of groups) offered.push({ kind: "group", name: `${column}=${group}`, placeholder: group });
   }
   byId("choose-headings").hidden = !offered.length;
-  byId("headings").replaceChildren(...offered.map(([name, placeholder]) => {
-    const box = element("input", { name, placeholder, value: reportChoice(`heading ${name}`), dir: "auto" });
-    box.oninput = () => keepReportChoice(`heading ${name}`, box.value);
+  byId("headings").replaceChildren(...offered.map(({ kind, name, placeholder }) => {
+    const box = element("input", { name, placeholder, value: reportChoice(`${kind} ${name}`), dir: "auto" });
+    box.oninput = () => keepReportChoice(`${kind} ${name}`, box.value);
     return element("label", {}, element("bdi", {}, name), box);
   }));
 }
@@ -140,14 +142,12 @@ async function reportChoices() {
   await saving;
   const [first, second] = [firstColumn(), field("and-by").value];
   const columns = [first, second].filter(Boolean);
-  const boxes = quotationBoxes();
   return {
     by: [...columns.map((name) => [name]), ...(columns.length > 1 && field("crossed").value ? [columns] : [])],
     title: field("report-title").value || null,
     base: field("base").value,
     headings: typedHeadings(),
     note: field("report-note").value,
-    quotations: boxes.length ? boxes.filter((box) => box.checked).map((box) => box.value) : null,
   };
 }
 

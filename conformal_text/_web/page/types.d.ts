@@ -153,6 +153,7 @@ interface Replies {
   find: Found;
   reviewers: string[];
   values: string[];
+  groups: string[];
   slips: Slip[];
   codebook: Codebook;
   "suggest-labels": Topic[];
