@@ -516,10 +516,10 @@ class Project:
                     )
                 is_resumed = as_pile(self._mode, "a margin").has_stopped_early()
                 terms = with_changes(terms, margin=margin_from(margin))
-            if terms != before or is_resumed:
+            if is_new := terms != before or is_resumed:
                 self._store.set_terms(terms)
                 self._store.changes.add(Changed.LIMITS)
-        if margin is not None:
+        if is_new and margin is not None:
             self._catch_up()
         return cost
 
@@ -532,8 +532,9 @@ class Project:
         Raises `ValueError`, naming the row, if someone who answered has a negative weight or none.
         """
         with self._mode.changing():
+            is_new = (column or "") != self._store.terms.weight
             weights.set_weight(self._store, column or "")
-        if self._store.terms.margin is not None:
+        if is_new and self._store.terms.margin is not None:
             self._catch_up()
 
     @_opened
