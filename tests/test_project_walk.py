@@ -341,7 +341,10 @@ class Walk:
             assert set(row.labels) <= truth[row.id], "a person's label is wrong"
             assert may_be_covered or truth[row.id] - unknown <= set(row.labels), "a label is denied"
         true = counts.label.map(lambda name: sum(name in own for own in truth.values()))
-        assert (counts.by_hand <= true).all()
+        by_hand = table.labels[table.source == "person"].map(self.with_parents)
+        assert list(counts.by_hand) == [
+            sum(name in own for own in by_hand) for name in counts.label
+        ]
         assert (counts.low == true)[counts.low == counts.high].all(), "an exact count is wrong"
         if status.promise == "certified":
             specific = [[name for name in own if name != "access"] for own in table.labels]
