@@ -617,9 +617,12 @@ class Project:
         Returns the `Cost`.
         """
         with self._mode.changing() as cost:
+            edition = self._store.book.edition
             cost.merges = editing.relabel(self._store, changes.items())
             editing.add_labels(self._store, descriptions_from(added))
-        self._catch_up()
+            is_new = self._store.book.edition != edition
+        if is_new:
+            self._catch_up()
         return cost
 
     @_opened
