@@ -109,14 +109,17 @@ def measured(corpus: Redrawn, weights: Any, groupings: dict[str, Any], n_draws: 
             corpus.scores[rows], corpus.has[rows], text, np.zeros(n, bool), corpus.threshold
         )
         corrected = arrays.drawn(rng)
-        for name, group in groupings.items():
-            true, found = truths[name], _shares(corrected, group[rows], weights[rows])
+        shares = {
+            name: _shares(corrected, own[rows], weights[rows]) for name, own in groupings.items()
+        }
+        for name, found in shares.items():
+            true = truths[name]
             covered[name].append(((found.low <= true + 1e-9) & (true <= found.high + 1e-9))[:12])
         weak = np.where(coin[:, None] == 0, rng.permutation(arrays.scores) / 3, arrays.scores)
         both = corrected, replace(arrays, scores=weak).drawn(rng)
         false_marks.append([_differs(_shares(one, coin, weights[rows])) for one in both])
         real, true = groupings["groups"][rows], truths["groups"]
-        in_groups.append(_marks(_shares(corrected, real, weights[rows]), true))
+        in_groups.append(_marks(shares["groups"], true))
         split = _shares(both[1], 2 * real + (coin == 0), weights[rows])
         in_split_groups.append(_marks(split, true.repeat(2, axis=0)))
         slopes.append(_regressions(arrays, corrected, x[rows], j, rng))

@@ -81,14 +81,7 @@ _NAMES = {
 }
 
 
-_COUNTRIES = {
-    "DE": "Germany",
-    "FR": "France",
-    "GB": "UK",
-    "JP": "Japan",
-    "PL": "Poland",
-    "US": "US",
-}
+_COUNTRIES = {"DE": "Germany", "FR": "France", "GB": "UK", "JP": "Japan", "PL": "Poland"}
 
 
 def write_survey_report(path: Path, quotations: list[str] | None = None) -> None:

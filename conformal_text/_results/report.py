@@ -259,6 +259,7 @@ def _sections(
     everyone, asked = survey.grouping(()), survey.census.questions
     groupings = [_with_headings(one, headings) for one in map(survey.grouping, by) if one.by]
     only_question = next(iter(survey.store.arrivals.wording_of_the_text()), asked[0])
+    catch_alls = survey.store.draft.catch_alls()
     sections = []
     for question in [*survey.questions[1:], ANY_QUESTION]:
         if question and survey.n_answering(question) < FEWEST_SHOWN <= len(survey.people):
@@ -266,7 +267,7 @@ def _sections(
         total = survey.crosstab(question, everyone)
         shares, is_pooled = total.shares.share[0], question == ANY_QUESTION and len(asked) > 1
         sizes = np.nan_to_num(shares) + 1e-9 * total.shares.low[0]
-        topics = topics_in_order(survey.book, sizes, survey.store.draft.catch_alls())
+        topics = topics_in_order(survey.book, sizes, catch_alls)
         if is_pooled:
             title, has_a_row = "Any question", np.sum(list(map(survey.given_in, asked)), 0) > 1
         else:

@@ -94,7 +94,7 @@ class Arrivals:
         if not texts or self.questions():
             return {}
         first = texts[0]
-        name = first.name.removeprefix("\0")  # which marks the text of rows from a program
+        name = first.name.removeprefix("\0")  # a NUL marks a column that no file named
         return {name: first.wording or (first.heading if " " in first.heading else "")}
 
     def wordings(self) -> dict[str, str]:

@@ -13,7 +13,7 @@ from .database import Database
 from .labels import StoredLabels
 
 # %% auto #0
-__all__ = ['sounds_like_a_catch_all', 'Draft']
+__all__ = ['sounds_like_a_catch_all', 'ReportDraft']
 
 # %% ../../nbs/10_store/24_draft.ipynb #e3f7614f
 _NO_TOPIC = re.compile(
@@ -28,11 +28,12 @@ def sounds_like_a_catch_all(name: str) -> bool:
     return all(_NO_TOPIC.fullmatch(part.strip()) for part in parts)
 
 # %% ../../nbs/10_store/24_draft.ipynb #4b1c73b1
-class Draft:
+class ReportDraft:
     def __init__(self, database: Database, labels: StoredLabels) -> None:
         self._database, self._labels = database, labels
 
     def catch_alls(self) -> set[int]:
+        """The chosen labels as they are today, and any later ones that sound like catch-alls."""
         parts, names, edition = json.loads(self._database.setting("catch-alls")) or ([], [], 0)
         book, parts, names = self._labels.book, set(parts), set(names)
         return {

@@ -24,7 +24,7 @@ from .copies import Copies
 from .database import Count, Database, PrivateCopy
 from .decisions import Decisions, Rounds
 from .documents import StoredDocuments
-from .draft import Draft
+from .draft import ReportDraft
 from .erasing import erase
 from .labels import StoredLabels
 from .lessons import Lessons
@@ -85,7 +85,7 @@ class Store:
         self.scores = Scores(database, self.labels)
         self.lessons = Lessons(database, self.labels)
         self.answers = StoredAnswers(database, self.labels)
-        self.draft = Draft(database, self.labels)
+        self.draft = ReportDraft(database, self.labels)
 
     @classmethod
     def open(cls, folder: str | os.PathLike[str]) -> Store:

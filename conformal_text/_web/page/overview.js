@@ -1,7 +1,7 @@
 // How the work stands, and what to do next. It follows the work of others.
 
 import { button, byId, complain, element, field, number, onClick, onSubmit, percent, tableRow } from "./dom.js";
-import { offerColumns, showShares } from "./results.js";
+import { firstColumn, offerColumns, showShares } from "./results.js";
 import { act, get, patiently, pause, post } from "./server.js";
 
 const POLL_SECONDS = 2;
@@ -67,7 +67,7 @@ export async function setLimits({ max_error, min_recall }) {
 }
 
 async function showForecast() {
-  const rows = await get("forecast", { by: byId("margin-goal").hidden ? "" : field("by").value && field("by").value + field("cut").value });
+  const rows = await get("forecast", { by: byId("margin-goal").hidden ? "" : firstColumn() });
   const most = Math.max(1, ...rows.map((row) => row.readings));
   byId("forecast").hidden = false;
   byId("forecast-rows").replaceChildren(...rows.map((row) => {

@@ -26,7 +26,7 @@ function keepReportChoice(name, value) {
 }
 
 /** The first grouping column, with any cut of its dates. */
-const firstColumn = () => field("by").value && field("by").value + field("cut").value;
+export const firstColumn = () => field("by").value && field("by").value + field("cut").value;
 
 /** @param {Share} row @param {number} top the end of the scale */
 function drawing({ share, low, high }, top) {
@@ -129,7 +129,6 @@ async function offerHeadings() {
     if (groups.length > MOST_GROUPS_TO_WORD) continue;
     for (const group of groups) offered.push({ kind: "group", name: `${column}=${group}`, placeholder: group });
   }
-  byId("choose-headings").hidden = !offered.length;
   byId("headings").replaceChildren(...offered.map(({ kind, name, placeholder }) => {
     const box = element("input", { name, placeholder, value: reportChoice(`${kind} ${name}`), dir: "auto" });
     box.oninput = () => keepReportChoice(`${kind} ${name}`, box.value);
@@ -163,12 +162,11 @@ export function offerColumns(project) {
   for (const id of ["cut", "crossed", "report-title", "report-note"]) field(id).value = reportChoice(id);
   field("base").value = reportChoice("base") || "answered";
   columnHeadings = project.headings;
-  offerHeadings().catch(complain);
+  byId("choose-headings").hidden = !columnHeadings.length;
   const column = own.find((name) => /weight/i.test(name)) ?? "";
   byId("take-weight").dataset.column = column;
   byId("take-weight").textContent = `Weight by the column “${column}”`;
-  closeList("catch-alls");
-  closeList("quotations");
+  for (const id of ["headings", "catch-alls", "quotations"]) closeList(id);
 }
 
 export function setUpResults() {
@@ -182,9 +180,10 @@ export function setUpResults() {
   }
   for (const id of KEPT_FIELDS) byId(id).oninput = () => keepReportChoice(id, field(id).value);
   for (const id of ["by", "cut", "base"]) byId(id).onchange = () => attempt(byId(id), "Counting…", showShares);
-  for (const id of ["by", "cut", "and-by"]) byId(id).addEventListener("change", () => offerHeadings().catch(complain));
+  for (const id of ["by", "cut", "and-by"]) byId(id).addEventListener("change", () => closeList("headings"));
   byId("weight").onchange = () => attempt(byId("weight"), "Weighting…", () => setWeight(field("weight").value));
   onClick("take-weight", "Weighting…", () => setWeight(byId("take-weight").dataset.column ?? ""));
+  fillWhenOpened("headings", "Finding the groups…", offerHeadings);
   fillWhenOpened("catch-alls", "Finding the labels…", showCatchAlls);
   fillWhenOpened("quotations", "Finding quotations…", showQuotations);
 }
