@@ -43,7 +43,7 @@ class Walk:
         codebook["parent"] = codebook.label.map(self.parent_of).fillna("")
         self.limits, self.n_files, self.n_people = (0.2, 0.8), 0, 0
         self.margin = 0.06 if seed % 4 == 1 else None
-        self.text_of, self.read, self.guessed, self.n_pairs = {}, set(), set(), 0
+        self.text_of, self.read, self.n_pairs = {}, set(), 0
         self.project = Project.create(
             room / "p",
             codebook,
@@ -68,8 +68,6 @@ class Walk:
 
     def answer(self, id, question):
         self.read.add(id)
-        if question and not self.is_pile:
-            self.guessed.add(id)
         return [name for name in self.labels_of(id) if not question or name in question]
 
     def path(self, suffix):
@@ -193,7 +191,6 @@ class Walk:
         cards = queue.questions(TAB)
         assert len(cards) <= min(n, 20)
         for card in cards:
-            self.guessed |= set() if self.is_pile else {card["id"]}
             self.confirm(queue, card, self.answer(card["id"], ()))
 
     def try_other_limits(self):
@@ -333,14 +330,12 @@ class Walk:
         assert self.read & self.text_of.keys() <= by_people, "a verdict was lost"
         truth = {id: self.with_parents(self.labels_of(id)) for id in table.id}
         may_be_covered = status.promise == "certified" and "unchecked_labels" in table
-        # A stream's row that was only asked about a late label may keep labels of the model's.
-        asked = {self.text_of.get(id) for id in self.guessed}
-        is_guess = table.text.isin(asked)
-        for row in table[(table.source == "person") & ~is_guess].itertuples():
+        for row in table[table.source == "person"].itertuples():
             unknown = self.with_parents(getattr(row, "unchecked_labels", []))
             assert set(row.labels) <= truth[row.id], "a person's label is wrong"
             assert may_be_covered or truth[row.id] - unknown <= set(row.labels), "a label is denied"
         true = counts.label.map(lambda name: sum(name in own for own in truth.values()))
+        assert (counts.by_hand <= true).all()
         by_hand = table.labels[table.source == "person"].map(self.with_parents)
         assert list(counts.by_hand) == [
             sum(name in own for own in by_hand) for name in counts.label
@@ -370,8 +365,7 @@ class Walk:
             sums.get(key, 0) / weights.sum()
             for key in shares[["question", "label"]].apply(tuple, axis=1)
         ]
-        if self.is_pile:  # a stream's rows may keep labels of the model's
-            assert ((shares.low - 1e-9 <= true) & (true <= shares.high + 1e-9)).all()
+        assert ((shares.low - 1e-9 <= true) & (true <= shares.high + 1e-9)).all()
         assert (waves.groupby(["question", "label"]).n.sum() == len(people)).all()
         if self.margin and status.done:
             assert status.margin is not None or shares.share.isna().any()

@@ -45,6 +45,33 @@ def test_earlier_rows_are_asked_only_the_new_question(tmp_path):
     assert all(set(labels[id]) == set(TRUTH[id]) for id in batch.ids)
 
 
+@pytest.mark.parametrize("channel", ["python", "sheet"])
+def test_a_models_row_is_checked_whole_when_a_label_comes_late(tmp_path, channel):
+    known = [name for name in NAMES if name != "refund"]
+    project = started(tmp_path / "p", known, pile=False, max_error=0.2, min_recall=0.8)
+    project.add(DOCUMENTS.texts, DOCUMENTS.ids)
+    work_through(project, TRUTH)
+    filed = project.table().query("source == 'model'").set_index("id").labels
+    project.add_labels({"refund": "wants the money back"}), project.check_new_labels()
+    batch = project.next(500)
+    places = [k for k, id in enumerate(batch.ids) if id in filed.index]
+    assert len(places) > 5
+    for k in places:
+        assert batch.suggestions[k] == filed[batch.ids[k]]
+        assert batch.others[k] == ["refund"] and not batch.questions[k]
+    ids = [batch.ids[k] for k in places]
+    if channel == "python":
+        project.record(ids, [["refund"]] * len(ids))
+    else:
+        project.sheet(path := tmp_path / "sheet.csv", 500)
+        sheet = pd.read_csv(path, dtype=str, keep_default_na=False)
+        assert path.read_text("utf-8").count("are to be checked, and it may also") == len(ids)
+        sheet[VERDICT] = ["refund" if id in ids else "" for id in sheet.id]
+        sheet.to_csv(path, index=False), project.record_sheet(path)
+    rows = project.table().set_index("id").loc[ids]
+    assert list(rows.labels) == [["refund"]] * len(ids) and set(rows.source) == {"person"}
+
+
 def test_a_sheet_from_before_the_labels_teaches_the_model_no_nonsense(tmp_path):
     project = started(tmp_path / "p", ())
     project.add(DOCUMENTS.texts, DOCUMENTS.ids)

@@ -84,11 +84,13 @@ def as_second(verdict: Verdict, document: Document) -> Verdict:
 def _as_answer(document: Document, verdict: Verdict) -> Verdict:
     """The whole verdict that an answer to a question amounts to. The page sends whole ones."""
     labels = verdict.labels or ()
-    if set(labels) <= set(document.question) and verdict.channel not in FROM_PAGE:
+    may_be_partial = document.sole_question and verdict.channel not in FROM_PAGE
+    if may_be_partial and set(labels) <= set(document.question):
         labels = (*document.labels, *labels)
-    rests_on_guess = document.verdict is None or document.verdict.sight is Sight.CONFIRMED
-    is_unread = rests_on_guess and set(labels) - set(document.question) == set(document.labels)
-    return replace(verdict, labels=labels, sight=Sight.CONFIRMED if is_unread else Sight.BLIND)
+    if document.verdict and document.verdict.sight is not Sight.CONFIRMED:
+        return replace(verdict, labels=labels, sight=Sight.BLIND)
+    keeps_guess = set(labels) - set(document.question) == set(document.labels)
+    return replace(verdict, labels=labels, sight=Sight.CONFIRMED if keeps_guess else Sight.EDITED)
 
 # %% ../../nbs/11_coding/01_recording.ipynb #996a64e6
 def _may_repeat(document: Document, verdict: Verdict, earlier: list[Verdict]) -> list[Verdict]:

@@ -108,6 +108,8 @@ def write_sheet(store: Store, documents: Sequence[Document], path: str, form: st
         )
         if asked := book.names(document.question):
             question = f"does it also have {' or '.join(asked)}? Type ok if not, or +{asked[0]}"
+            if not document.sole_question:
+                question = f"{_CHECK}, and it may also have {' or '.join(asked)}"
             proposal = Proposal(None, book.names(document.labels), asked, question)
         cells = sheet_cells(proposal, issue, id, text)
         return {

@@ -30,7 +30,7 @@ class ReviewBatch(Tabular):
     - `suggestions`: the model's best guess at each; empty for an audit.
     - `others`: a few more labels, likeliest first; empty for an audit.
     - `audits`: True where the document was drawn at random, and must be labelled with no help.
-    - `questions`: where labels came after a document was settled, those that it is asked about.
+    - `questions`: where labels came after a person settled a document, those it is asked about.
       Record which of them it has; its other labels stay.
     - `context`: each document's cells in the project's context columns.
     - `more_are_unlikely`: in a search for a label, the model expects less than one document with
@@ -68,6 +68,6 @@ def batch_of(store: Store, documents: Sequence[Document], is_blind: bool = False
         [[] if is_blind else book.names(document.shown or ()) for document in documents],
         [book.names(document.others) for document in documents],
         [document.is_blind for document in documents],
-        questions=[book.names(document.question) for document in documents],
+        questions=[book.names(document.sole_question) for document in documents],
         context=[{name: own.get(name, "") for name in context} for own in cells],
     )

@@ -173,6 +173,11 @@ class Document:
         return self.unchecked if self.state in TO_ASK else ()
 
     @property
+    def sole_question(self) -> Numbers:
+        """Its `question`, if a person has seen its other labels. If not, those need a check too."""
+        return self.question if self.verdict else ()
+
+    @property
     def is_queued(self) -> bool:
         return self.state in QUEUED
 
@@ -221,6 +226,8 @@ class Document:
     @property
     def others(self) -> Numbers:
         """Further labels to offer beside its guess."""
+        if self.state is State.FILED_TO_ASK:
+            return self.question
         if self.decision is None or self.is_blind or self.question or self.is_sought:
             return ()
         return self.decision.others
@@ -228,7 +235,7 @@ class Document:
     @property
     def shown(self) -> Numbers | None:
         """The labels that come ticked with it; None if it comes with no answer at all."""
-        if self.state in (State.DONE, State.FILED):
+        if self.state in (State.DONE, State.FILED, State.FILED_TO_ASK):
             return self.labels
         if self.decision is None or self.question or self.is_blind or self.is_sought:
             return None
