@@ -143,6 +143,30 @@ def test_from_an_empty_folder_to_weighted_shares(browser, tmp_path):
     assert Project(tmp_path / "survey").status().n_readings < 200
 
 
+def test_a_second_tab_undoes_no_choice_for_the_report(browser, tmp_path):
+    project = Project.create(tmp_path, LABELS, pile=True, model=LinearText())
+    project.add(DOCUMENTS.texts, DOCUMENTS.ids, DOCUMENTS.labels)
+    with reviewing(tmp_path) as (_, port):
+        first, second = (opened(browser, port, who=None) for _ in range(2))
+        for page in (first, second):
+            page.evaluate("location.hash = '#overview'")
+            page.click("#choose-catch-alls summary"), page.wait_for_selector("#catch-alls input")
+            page.click("#choose-quotations summary"), page.wait_for_selector("#quotations input")
+        quotation = first.locator("#quotations label", has=first.locator("input:checked")).first
+        dropped = quotation.locator("bdi").inner_text()
+        with first.expect_response("**/pick*"):
+            quotation.locator("input").click()
+        with second.expect_download() as download:
+            second.click("[data-file='report.html']")
+        report = html.unescape(download.value.path().read_text(encoding="utf-8"))
+        for page, name in ((first, "login"), (second, "refund")):
+            with page.expect_response("**/do/set-catch-alls*"):
+                page.locator("#catch-alls").get_by_label(name).check()
+    assert "<blockquote" in report and dropped not in report
+    quoted = set(project.quotations().query("chosen").label)
+    assert quoted and not quoted & {"login", "refund"}
+
+
 def test_from_an_empty_folder_to_a_certified_table(browser, tmp_path):
     write_csv(tmp_path / "comments.csv", DOCUMENTS, labelled=False)
     with reviewing(tmp_path / "survey") as (_, port):

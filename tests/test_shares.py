@@ -89,6 +89,16 @@ def test_headings_replace_the_names_of_columns(tmp_path):
     assert "No heading can be given to 'Q3'" in run([*line, "Q3", "What?"], code=1).output
 
 
+@pytest.mark.parametrize("key", ["day=2026-03", "day:month=2026-03"])
+def test_a_month_takes_a_heading_with_or_without_its_cut(tmp_path, key):
+    days = np.repeat(["2026-03-01", "2026-04-01"], 40)
+    project = labelled(tmp_path, [["price"]] * 80, day=days)
+    _, cells = written(project, tmp_path, by="day:month", headings={key: "March"})
+    assert "March" in cells and "2026-03" not in cells and "2026-04" in cells
+    with pytest.raises(ValueError, match="No heading can be given to 'day:mnth'"):
+        written(project, tmp_path, by="day:month", headings={"day:mnth": "Month"})
+
+
 def test_groups_take_headings_and_a_note_stays_text(tmp_path):
     labels = [["price"] * (i < n) for n in (38, 4) for i in range(40)]
     project = labelled(tmp_path, labels, team=np.repeat([1, 2], 40), w=np.repeat([3, 1], 40))

@@ -22,10 +22,10 @@ from .._store.records import Respondent
 from .._store.store import Store
 
 # %% auto #0
-__all__ = ['Grouping', 'grouping_of']
+__all__ = ['PERIODS', 'Grouping', 'grouping_of']
 
 # %% ../../nbs/14_results/02_grouping.ipynb #f2aa707d
-_PERIODS = {"month": "M", "quarter": "Q", "year": "Y"}
+PERIODS = {"month": "M", "quarter": "Q", "year": "Y"}
 
 
 def _periods(people: Sequence[Respondent], column: str, period: str) -> list[str]:
@@ -41,7 +41,7 @@ def _periods(people: Sequence[Respondent], column: str, period: str) -> list[str
     readings = [pd.to_datetime(days, format=form, errors="coerce") for form in forms]
     failures = [np.flatnonzero(dates.isna() & (days != "")) for dates in readings]
     cuts = {
-        tuple(dates.dt.to_period(_PERIODS[period]).astype(str).where(days != "", ""))
+        tuple(dates.dt.to_period(PERIODS[period]).astype(str).where(days != "", ""))
         for dates, failed in zip(readings, failures, strict=True)
         if not len(failed)
     }
@@ -100,7 +100,7 @@ def _memberships(
 ) -> tuple[list[list[str]], list[str]]:
     """Each respondent's groups in one column, and all its groups in their order."""
     column, _, period = name.rpartition(":")
-    if name in store.arrivals.columns() or period not in _PERIODS:
+    if name in store.arrivals.columns() or period not in PERIODS:
         column, period = name, ""
     check_columns(store, [column])
     if store.arrivals.questions() and column in store.respondents.varying_columns():

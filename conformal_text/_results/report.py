@@ -24,7 +24,7 @@ from .._coding.status import MEASURED, ProjectStatus, points, work_in_words
 from .._pile.certificate import IN_SHORT, paragraphs_of
 from .._pile.sampling_phase import quality_in_words
 from .agreement import Agreement, agreement_in
-from .grouping import Grouping
+from .grouping import PERIODS, Grouping
 from .quoting import Quotation, quotations_in
 from .shares import ANY_QUESTION, Crosstab, Survey, compare_frame, weighting
 from .._store.codebook import Codebook
@@ -156,6 +156,10 @@ def _with_headings(grouping: Grouping, headings: Mapping[str, str]) -> Grouping:
             for key, words in headings.items()
             if key.startswith(prefix)
         }
+        dates = column.rpartition(":")[0]  # a month may be named without its cut: "date=2026-03"
+        for name in own:
+            if dates and name and (words := headings.get(f"{dates}={name}")):
+                given.setdefault(name, words)
         if unknown := [name for name in given if not name or name not in own]:
             raise ValueError(
                 f"No heading can be given to {listed(unknown)}. The groups of {column!r} are "
@@ -232,8 +236,9 @@ class Section:
 def _headings(store: Store, given: Mapping[str, str]) -> dict[str, str]:
     """The words that stand for each question, each of the user's columns, and some groups."""
     found = store.arrivals.headings()
-    groups = tuple(f"{column}{mark}" for column in found for mark in "=:")  # ":" cuts dates
-    if unknown := [key for key in given if key not in found and not key.startswith(groups)]:
+    columns = {*found, *(f"{column}:{period}" for column in found for period in PERIODS)}
+    groups = tuple(f"{column}=" for column in columns)
+    if unknown := [key for key in given if key not in columns and not key.startswith(groups)]:
         raise ValueError(
             f"No heading can be given to {listed(unknown)}. The project's columns are "
             f"{listed(found) or 'none'}."
