@@ -8,6 +8,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from operator import itemgetter
 
 import numpy as np
 import torch
@@ -119,7 +120,11 @@ class Matcher:
 
     def __init__(self, source: Source, words: list[str]) -> None:
         self.source, self.n_labels = source, len(words) // 2
-        *states, neutral = sorted(source.states([*words, _NEUTRAL]), key=lambda state: state[0])
+        # Each kind is encoded apart, since a batch is padded to the length of its longest text.
+        kinds = words[: self.n_labels], words[self.n_labels :], [_NEUTRAL]
+        *states, neutral = (
+            state for kind in kinds for state in sorted(source.states(kind), key=itemgetter(0))
+        )
         tokens = np.vstack([own for _, _, own in states])
         self.centre = np.vstack([tokens, neutral[2]]).mean(axis=0)
         self.tokens = unit(tokens - self.centre)
