@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
 
 import pytest
 from chat_server import chat_server, completion, counting, labelled, text_in
@@ -69,6 +70,23 @@ def test_a_run_stops_when_answers_do_not_come(tmp_path):
     with chat_server(lambda r: truthful(r) if len(seen) < 30 else completion("")) as (url, seen):
         found = project.ask(url, "small")
     assert "no answer in" in found.trouble and found.n_left > 200
+
+
+def test_one_slow_call_does_not_put_off_the_stop(tmp_path):
+    turns, has_run_on = count(), threading.Event()
+
+    def reply(request):
+        turn = next(turns)
+        if turn == 10:
+            has_run_on.wait(3)
+        if turn == 100:
+            has_run_on.set()
+        return truthful(request) if turn < 10 else completion("")
+
+    with chat_server(reply) as (url, requests):
+        found = started(tmp_path, 300).ask(url, "small")
+    assert "no answer in 20 calls" in found.trouble
+    assert len(requests) == 300 - found.n_left < 100
 
 
 def test_a_filtered_text_blocks_no_run(tmp_path):

@@ -5,12 +5,12 @@
 # %% ../../nbs/11_coding/22_asking.ipynb #7c9a5ced
 from __future__ import annotations
 
-import threading
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import TypeAlias
 
 from .._base.checks import counted, listed
@@ -181,28 +181,27 @@ class Asking:
             raise ValueError(_no_answers(chat, len(outcomes)))
 
     def _the_rest(self, chat: Chat) -> Iterator[Outcome]:
-        pool, failures, fruitless = ThreadPoolExecutor(_AT_ONCE), 0, 0
-        is_over, ending = threading.Event(), None
+        """A call starts only once another has been judged, so a slow call puts off no stop."""
+        unsent, failures, fruitless, ending = iter(self.calls), 0, 0, None
+        with ThreadPoolExecutor(_AT_ONCE) as pool:
 
-        def call(pair: tuple[Document, int]) -> Outcome | None:
-            return None if is_over.is_set() else self._call(chat, *pair)
+            def start(n: int) -> set[Future[Outcome]]:
+                return {pool.submit(self._call, chat, *pair) for pair in islice(unsent, n)}
 
-        try:
-            for outcome in pool.map(call, self.calls):
-                if outcome is None:
-                    continue
-                yield outcome
-                failures = failures + 1 if isinstance(outcome, CallFailed) else 0
-                fruitless = 0 if _is_answer(outcome) else fruitless + 1
-                ending = ending or _reason_to_end(outcome)
-                if failures >= _MOST_FAILURES:
-                    ending = ending or str(outcome)
-                if fruitless >= _MOST_FRUITLESS:
-                    ending = ending or _no_answers(chat, fruitless)
-                if ending:
-                    is_over.set()  # the calls that are on their way are still stored and counted
-        finally:
-            pool.shutdown(cancel_futures=True)
+            running = start(_AT_ONCE)
+            while running:  # after an ending, the calls on their way are still stored and counted
+                done, running = wait(running, return_when=FIRST_COMPLETED)
+                for outcome in (call.result() for call in done):
+                    yield outcome
+                    failures = failures + 1 if isinstance(outcome, CallFailed) else 0
+                    fruitless = 0 if _is_answer(outcome) else fruitless + 1
+                    ending = ending or _reason_to_end(outcome)
+                    if failures >= _MOST_FAILURES:
+                        ending = ending or str(outcome)
+                    if fruitless >= _MOST_FRUITLESS:
+                        ending = ending or _no_answers(chat, fruitless)
+                if not ending:
+                    running |= start(len(done))
         if ending:
             raise _Ended(ending)
 
