@@ -13,7 +13,7 @@ from test_pile import DOCUMENTS, LABELS, TRUTH, pile  # noqa: F401
 from benchmarks.coders import late_labels
 from benchmarks.working import finished, judged, new_pile, work_through
 from conformal_text import LinearText, Project, generate_documents
-from conformal_text._sheets.sheet import VERDICT
+from conformal_text._sheets.sheet import OTHERS, VERDICT
 from scripts.make_fixtures import tiny_encoder
 
 pytestmark = pytest.mark.filterwarnings("ignore::conformal_text.ConformalWarning")
@@ -45,7 +45,7 @@ def test_earlier_rows_are_asked_only_the_new_question(tmp_path):
     assert all(set(labels[id]) == set(TRUTH[id]) for id in batch.ids)
 
 
-@pytest.mark.parametrize("channel", ["python", "sheet"])
+@pytest.mark.parametrize("channel", ["python", "sheet", "sheet of 0.2.0"])
 def test_a_models_row_is_checked_whole_when_a_label_comes_late(tmp_path, channel):
     known = [name for name in NAMES if name != "refund"]
     project = started(tmp_path / "p", known, pile=False, max_error=0.2, min_recall=0.8)
@@ -62,6 +62,11 @@ def test_a_models_row_is_checked_whole_when_a_label_comes_late(tmp_path, channel
     ids = [batch.ids[k] for k in places]
     if channel == "python":
         project.record(ids, [["refund"]] * len(ids))
+    elif channel == "sheet of 0.2.0":  # which asked only about the new label
+        why = "does it also have refund? Type ok if not, or +refund"
+        found = answered_by_sheet(project, tmp_path / "sheet.csv", ids, "refund", why=why)
+        assert found == [{*filed[id], "refund"} for id in ids]
+        return
     else:
         project.sheet(path := tmp_path / "sheet.csv", 500)
         sheet = pd.read_csv(path, dtype=str, keep_default_na=False)
@@ -249,3 +254,43 @@ def test_last_years_verdicts_only_train(pile, tmp_path):  # noqa: F811
     project.add(wave.texts)
     assert project.labels == LABELS and project.status().n_reviewed == 0
     assert all(project.next(50).audits) and len(project.table()) == 600
+
+
+def answered_by_sheet(project, path, ids, typed, **cells):
+    """The labels of the rows `ids`, once a sheet with these cells is recorded."""
+    project.sheet(path, 500)
+    sheet = pd.read_csv(path, dtype=str, keep_default_na=False)
+    assert set(ids) <= set(sheet.id)
+    sheet[VERDICT] = [typed if id in ids else "" for id in sheet.id]
+    sheet.assign(**cells).to_csv(path, index=False), project.record_sheet(path)
+    return [set(labels) for labels in project.table().set_index("id").labels[ids]]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("-Other; +refund", {"refund"}),
+        ("-Other", set()),
+        ("+refund", {"Other", "refund"}),
+        ("refund", {"Other", "refund"}),
+        ("none", {"Other"}),
+        ("ok", {"Other"}),
+        ("login", {"login"}),
+    ],
+)
+def test_a_sheets_question_can_drop_the_only_label(tmp_path, typed, meant):
+    project = started(tmp_path / "p", ["login", "Other"])
+    project.add(["I want my money back"], ["a"], [["Other"]])
+    project.add_labels(["refund"]), project.check_new_labels()
+    assert answered_by_sheet(project, tmp_path / "sheet.csv", ["a"], typed) == [meant]
+    assert project.record_sheet(tmp_path / "sheet.csv") == 0
+
+
+@pytest.mark.parametrize("column", ["why", OTHERS])
+def test_a_question_is_still_answered_in_a_sheet_that_lost_a_column(tmp_path, column):
+    project, path = started(tmp_path / "p", ["login", "Other"]), tmp_path / "sheet.csv"
+    project.add(["I want my money back"], ["a"], [["Other"]])
+    project.add_labels(["refund"]), project.check_new_labels(), project.sheet(path)
+    sheet = pd.read_csv(path, dtype=str).drop(columns=column)
+    sheet.assign(**{VERDICT: "refund"}).to_csv(path, index=False), project.record_sheet(path)
+    assert set(project.table().labels[0]) == {"Other", "refund"}

@@ -26,7 +26,7 @@ from .._store.store import Store
 from .._text.label_cells import tidy_label
 
 # %% auto #0
-__all__ = ['record', 'shown_by_a_program', 'as_second', 'known_labels', 'record_by_name', 'reviewer']
+__all__ = ['record', 'shown_by_a_program', 'as_second', 'with_kept_labels', 'known_labels', 'record_by_name', 'reviewer']
 
 # %% ../../nbs/11_coding/01_recording.ipynb #022de782
 def record(store: Store, document: Document, verdict: Verdict, shown: Numbers | None) -> bool:
@@ -37,7 +37,7 @@ def record(store: Store, document: Document, verdict: Verdict, shown: Numbers | 
     book, earlier = store.book, store.verdicts.of(document.number)
     is_answer = document.question and verdict.labels is not None
     if is_answer and verdict.stands and verdict.channel not in FROM_FILES:
-        verdict = _as_answer(document, verdict)
+        verdict = replace(verdict, sight=_sight_of_answer(document, verdict.labels or ()))
     elif verdict.sight is not Sight.SECOND:
         verdict = replace(verdict, sight=_sight(store, document, verdict, shown, earlier))
     verdict = replace(verdict, edition=verdict.edition or book.edition)
@@ -81,16 +81,17 @@ def as_second(verdict: Verdict, document: Document) -> Verdict:
     return replace(verdict, sight=Sight.SECOND, stands=False)
 
 
-def _as_answer(document: Document, verdict: Verdict) -> Verdict:
-    """The whole verdict that an answer to a question amounts to. The page sends whole ones."""
-    labels = verdict.labels or ()
-    may_be_partial = document.sole_question and verdict.channel not in FROM_PAGE
-    if may_be_partial and set(labels) <= set(document.question):
-        labels = (*document.labels, *labels)
+def with_kept_labels(document: Document, labels: Numbers) -> Numbers:
+    """An answer that names only labels of the document's sole question keeps its other labels."""
+    is_partial = document.sole_question and set(labels) <= set(document.question)
+    return (*document.labels, *labels) if is_partial else labels
+
+
+def _sight_of_answer(document: Document, labels: Numbers) -> Sight:
     if document.verdict and document.verdict.sight is not Sight.CONFIRMED:
-        return replace(verdict, labels=labels, sight=Sight.BLIND)
+        return Sight.BLIND
     keeps_guess = set(labels) - set(document.question) == set(document.labels)
-    return replace(verdict, labels=labels, sight=Sight.CONFIRMED if keeps_guess else Sight.EDITED)
+    return Sight.CONFIRMED if keeps_guess else Sight.EDITED
 
 # %% ../../nbs/11_coding/01_recording.ipynb #996a64e6
 def _may_repeat(document: Document, verdict: Verdict, earlier: list[Verdict]) -> list[Verdict]:
@@ -158,7 +159,9 @@ def record_by_name(
     if names is None:
         store.queue.skip(document.number)
         return
-    verdict = Verdict(known_labels(store.book, id, names), reviewer(who), Channel.PYTHON, "python")
+    labels = known_labels(store.book, id, names)
+    labels = labels if second else with_kept_labels(document, labels)
+    verdict = Verdict(labels, reviewer(who), Channel.PYTHON, "python")
     verdict = as_second(verdict, document) if second else verdict
     record(store, document, verdict, shown_by_a_program(store, document))
 

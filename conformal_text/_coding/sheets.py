@@ -17,7 +17,7 @@ from .adding import plain_columns
 from .admitting import admit
 from .files import check_output, own_cells, shown_columns
 from .mode import FromPredict, Mode
-from .recording import as_second, record
+from .recording import as_second, record, with_kept_labels
 from conformal_text._sheets.labelled_files import (
     Labelled,
     is_verdict_column,
@@ -27,6 +27,7 @@ from conformal_text._sheets.labelled_files import (
 from .._sheets.protecting import refuse_filled_sheet
 from .._sheets.reviews import listed_in
 from conformal_text._sheets.sheet import (
+    QUESTION_WHY,
     RECORD,
     SHEET_COLUMNS,
     VERDICT,
@@ -107,7 +108,7 @@ def write_sheet(store: Store, documents: Sequence[Document], path: str, form: st
             None, book.names(document.shown or ()), book.names(own.others), own.why or _CHECK
         )
         if asked := book.names(document.question):
-            question = f"does it also have {' or '.join(asked)}? Type ok if not, or +{asked[0]}"
+            question = f"{QUESTION_WHY} {' or '.join(asked)}? Type ok if not, or +{asked[0]}"
             if not document.sole_question:
                 question = f"{_CHECK}, and it may also have {' or '.join(asked)}"
             proposal = Proposal(None, book.names(document.labels), asked, question)
@@ -221,10 +222,13 @@ def record_sheet(mode: Mode, path: str, reader: Reader, who: str, second: bool =
                 tally.refused += bool(row.review and row.review.refusal)
                 tally.blank += not (row.review and row.review.refusal)
                 continue
-            verdict = Verdict(book.numbered(row.labels), who, Channel.SHEET, source)
+            document, labels = store.documents.get(number), book.numbered(row.labels)
+            if row.cells and not row.cells.is_whole and not second:  # it cannot say what it asked
+                labels = with_kept_labels(document, labels)
+            verdict = Verdict(labels, who, Channel.SHEET, source)
             if issue := row.issue:
                 verdict.edition, verdict.sheet = min(issue.knows, book.edition), issue.batch
-            document, shown = store.documents.get(number), _shown_in(row, book, names)
+            shown = _shown_in(row, book, names)
             if shown == () and issue and issue.project and not document.filed:
                 shown = None if store.decisions.last_guess(number) is None else shown
             is_new = record(

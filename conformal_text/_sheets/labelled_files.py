@@ -24,6 +24,7 @@ from conformal_text._sheets.sheet import (
     PROPOSED,
     RECORD,
     VERDICT,
+    WHY,
     Issue,
     SheetRow,
 )
@@ -174,8 +175,9 @@ def _sheet_row(record: Record) -> SheetRow:
     filed, proposed, others = ("" if cell == "[]" else cell for cell in lists)
     typed = next(cell for name, cell in cells.items() if is_verdict_column(name))
     action, own = cells.get(ACTION, "").casefold(), cells.get(RECORD, "")
+    why = cells.get(WHY)
     return SheetRow(
-        record.place, record.id, record.text, action, filed, proposed, others, typed, own
+        record.place, record.id, record.text, action, filed, proposed, others, typed, own, why
     )
 
 

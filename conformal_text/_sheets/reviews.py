@@ -15,6 +15,7 @@ from conformal_text._sheets.sheet import (
     FILED,
     OTHERS,
     PROPOSED,
+    QUESTION_WHY,
     RECORD,
     Issue,
     SheetRow,
@@ -124,7 +125,9 @@ def _labels_of(
         shown = [
             name for item in listed_in(row.proposed or row.filed) for name in _now(item, names)
         ]
-    return labels_meant(row.verdict, shown, names, separator)
+    is_question = row.is_whole and (row.why or "").startswith(QUESTION_WHY)
+    asked = list(filter(None, map(names.find, listed_in(row.others)))) if is_question else None
+    return labels_meant(row.verdict, shown, names, separator, asked)
 
 
 def _now(shown: str, names: Names) -> list[str]:

@@ -22,9 +22,9 @@ if TYPE_CHECKING:
     from conformal_text._tables.writing import Output, Row
 
 # %% auto #0
-__all__ = ['ACTION', 'FILED', 'PROPOSED', 'OTHERS', 'VERDICT', 'WHY', 'RECORD', 'SHEET_COLUMNS', 'AUDIT_WHY', 'SheetRow',
-           'tags_of', 'seal_of', 'mark_of', 'is_rounded', 'bare_id', 'key_of', 'Issue', 'Proposal', 'sheet_cells',
-           'sheet_output', 'with_answer']
+__all__ = ['ACTION', 'FILED', 'PROPOSED', 'OTHERS', 'VERDICT', 'WHY', 'RECORD', 'SHEET_COLUMNS', 'AUDIT_WHY', 'QUESTION_WHY',
+           'SheetRow', 'tags_of', 'seal_of', 'mark_of', 'is_rounded', 'bare_id', 'key_of', 'Issue', 'Proposal',
+           'sheet_cells', 'sheet_output', 'with_answer']
 
 # %% ../../nbs/09_sheets/01_sheet.ipynb #d6684c84
 ACTION = "action"
@@ -33,6 +33,7 @@ VERDICT = "correct_labels (ok / none / list)"
 WHY, RECORD = "why", "record"
 SHEET_COLUMNS = ["text", ACTION, FILED, PROPOSED, OTHERS, VERDICT, WHY]
 AUDIT_WHY = "a random check: type all the right labels, or none"
+QUESTION_WHY = "does it also have"  # stored sheets are recognised by these words
 
 
 class SheetRow(NamedTuple):
@@ -47,6 +48,12 @@ class SheetRow(NamedTuple):
     others: str | None
     verdict: str
     record: str
+    why: str | None = None
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it still has the cells that say what it showed and what it asked."""
+        return None not in (self.filed, self.proposed, self.others, self.why)
 
 # %% ../../nbs/09_sheets/01_sheet.ipynb #a465cfdf
 _FITS_A_CELL = 30_000

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 
 from .._text.label_cells import NONE_WORDS, OK_WORDS, Names, parse_labels
@@ -15,9 +16,21 @@ __all__ = ['labels_meant']
 
 # %% ../../nbs/09_sheets/02_typed.ipynb #c6b672fa
 def labels_meant(
-    typed: str, shown: list[str] | None, names: Names, separator: str | None = None
+    typed: str,
+    shown: list[str] | None,
+    names: Names,
+    separator: str | None = None,
+    asked: Sequence[str] | None = None,
 ) -> list[str]:
-    """The labels of a verdict. `shown` is None if the row showed no answer."""
+    """The labels of a verdict. `shown` is None if the row showed no answer.
+
+    `asked` has the later labels, if the row asked only about those.
+    """
+
+    def whole(listed: list[str]) -> list[str]:
+        is_partial = asked is not None and set(listed) <= set(asked)
+        return list(dict.fromkeys([*(shown or ()), *listed] if is_partial else listed))
+
     typed = re.sub(r"^['=](?=[-+])", "", typed)  # what a spreadsheet makes of a leading sign
     items = _items(typed, names, separator)
     words = [item.casefold().rstrip(".!") for item in items]
@@ -25,14 +38,14 @@ def labels_meant(
     if typed.startswith("["):
         words = [""] * len(items)
     if len(items) == 1 and _means(words[0], NONE_WORDS, "none", names):
-        return []
+        return whole([])
     agrees = [_means(word, OK_WORDS, "ok", names) for word in words]
     rest = [item for item, agreed in zip(items, agrees, strict=True) if not agreed]
     signs = [_sign(item, names) for item in rest]
     if not any(agrees) and not any(signs):
         if not items and not typed.startswith("["):
             raise ValueError(f"{typed!r:.60} is unclear; type ok, none or the labels")
-        return list(dict.fromkeys(name for item in rest for name in names.read(item)))
+        return whole([name for item in rest for name in names.read(item)])
     if shown is None:
         raise ValueError(
             f"{typed!r:.60} refers to an answer, but none is shown; type all the labels"
