@@ -450,3 +450,10 @@ def test_the_commands_give_what_python_gives(sampled, tmp_path):
         )
         assert list(found) == list(expected) and np.allclose(found.low, expected.low)
         assert "weighted by the column “w”" in CliRunner().invoke(commands, arguments).stderr
+
+
+def test_a_column_with_a_colon_takes_no_heading_from_another_column(tmp_path):
+    columns = {"Q5": np.tile(["low", "high"], 40), "Q5:pay": np.repeat(["low", "high"], 40)}
+    project = labelled(tmp_path, [["price"]] * 80, **columns)
+    _, cells = written(project, tmp_path, by="Q5:pay", headings={"Q5=low": "Unhappy"})
+    assert "low" in cells and "Unhappy" not in cells

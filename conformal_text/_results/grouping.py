@@ -22,7 +22,7 @@ from .._store.records import Respondent
 from .._store.store import Store
 
 # %% auto #0
-__all__ = ['PERIODS', 'Grouping', 'grouping_of']
+__all__ = ['PERIODS', 'Cut', 'Grouping', 'grouping_of']
 
 # %% ../../nbs/14_results/02_grouping.ipynb #f2aa707d
 PERIODS = {"month": "M", "quarter": "Q", "year": "Y"}
@@ -88,20 +88,31 @@ def _in_order(names: Sequence[str], declared: Sequence[str]) -> list[str]:
     return sorted(names, key=lambda name: (not name, places.get(name, len(places))))
 
 # %% ../../nbs/14_results/02_grouping.ipynb #3d67be86
+class Cut(NamedTuple):
+    """What a name such as "date:month" groups by. A plain column's period is empty."""
+
+    column: str
+    period: str
+
+
+def _cut_of(store: Store, name: str) -> Cut:
+    column, _, period = name.rpartition(":")
+    is_plain = name in store.arrivals.columns() or period not in PERIODS
+    return Cut(name, "") if is_plain else Cut(column, period)
+
+
 class Grouping(NamedTuple):
     by: Sequence[str]
+    cuts: list[Cut]  # one for each name in `by`
     names: list[tuple[str, ...]]
     members: Sparse  # groups by respondents
     is_timeline: bool
 
 
 def _memberships(
-    store: Store, people: Sequence[Respondent], name: str
+    store: Store, people: Sequence[Respondent], column: str, period: str
 ) -> tuple[list[list[str]], list[str]]:
     """Each respondent's groups in one column, and all its groups in their order."""
-    column, _, period = name.rpartition(":")
-    if name in store.arrivals.columns() or period not in PERIODS:
-        column, period = name, ""
     check_columns(store, [column])
     if store.arrivals.questions() and column in store.respondents.varying_columns():
         raise ValueError(
@@ -122,8 +133,10 @@ def _memberships(
 
 def grouping_of(store: Store, people: Sequence[Respondent], by: Sequence[str]) -> Grouping:
     if not by:
-        return Grouping(by, [()], sparse.csr_matrix(np.ones((1, len(people)))), is_timeline=False)
-    columns = [_memberships(store, people, name) for name in by]
+        one_group = sparse.csr_matrix(np.ones((1, len(people))))
+        return Grouping(by, [], [()], one_group, is_timeline=False)
+    cuts = [_cut_of(store, name) for name in by]
+    columns = [_memberships(store, people, *cut) for cut in cuts]
     members = defaultdict[tuple[str, ...], list[int]](list)
     for i in range(len(people)):
         for name in itertools.product(*(own[i] for own, _ in columns)):
@@ -136,4 +149,5 @@ def grouping_of(store: Store, people: Sequence[Respondent], by: Sequence[str]) -
     everyone = [i for name in names for i in members[name]]
     matrix = sparse.csr_matrix((np.ones(len(everyone)), everyone, ends), (len(names), len(people)))
     is_dated = all(re.fullmatch(r"((19|20)\d\d(Q\d|(-\d\d)*))?", "".join(name)) for name in names)
-    return Grouping(by, names, matrix, len(by) == 1 and (is_dated or "wave" in by[0].casefold()))
+    is_timeline = len(by) == 1 and (is_dated or "wave" in by[0].casefold())
+    return Grouping(by, cuts, names, matrix, is_timeline)

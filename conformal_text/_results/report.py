@@ -139,11 +139,12 @@ def _letter(k: int) -> str:
     return (_letter(k // 26 - 1) if k >= 26 else "") + chr(ord("A") + k % 26)
 
 
-def _heading_of(column: str, headings: Mapping[str, str]) -> str:
-    if column in headings:
-        return headings[column]
-    dates, _, period = column.rpartition(":")
-    return f"{headings.get(dates, dates)} ({period})" if dates else column
+def _title_of(grouping: Grouping, headings: Mapping[str, str]) -> str:
+    titles = []
+    for name, (column, period) in zip(grouping.by, grouping.cuts, strict=True):
+        usual = f"{headings.get(column, column)} ({period})" if period else column
+        titles.append(headings.get(name, usual))
+    return " and ".join(titles)
 
 
 def _with_headings(grouping: Grouping, headings: Mapping[str, str]) -> Grouping:
@@ -156,9 +157,8 @@ def _with_headings(grouping: Grouping, headings: Mapping[str, str]) -> Grouping:
             for key, words in headings.items()
             if key.startswith(prefix)
         }
-        dates = column.rpartition(":")[0]  # a month may be named without its cut: "date=2026-03"
-        for name in own:
-            if dates and name and (words := headings.get(f"{dates}={name}")):
+        for name in filter(None, own):  # a month may be named without its cut: "date=2026-03"
+            if words := headings.get(f"{grouping.cuts[k].column}={name}"):
                 given.setdefault(name, words)
         if unknown := [name for name in given if not name or name not in own]:
             raise ValueError(
@@ -187,8 +187,7 @@ def _breakdowns(
         groups = [Group(names[row], _letter(k), int(table.n[row]), row) for k, row in rows]
         n_hidden, table.n = np.count_nonzero(table.members[hidden].sum(axis=0)), table.n * ~hidden
         shown = sparse.vstack([shown, table.members[~hidden]], format="csr")
-        title = " and ".join(_heading_of(column, headings) for column in table.grouping.by)
-        yield Breakdown(title, table, groups, int(n_hidden))
+        yield Breakdown(_title_of(table.grouping, headings), table, groups, int(n_hidden))
 
 
 def _mark_differences(survey: Survey, breakdowns: Sequence[Breakdown]) -> None:
